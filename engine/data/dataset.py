@@ -1,0 +1,137 @@
+"""Rows of inputs and targets, in the user's own units and labels."""
+
+from dataclasses import dataclass
+from math import isfinite
+from typing import Any, Literal
+
+import numpy as np
+
+from engine.arrays import Array
+
+Label = str | int | float | bool
+Origin = Literal["gate", "generated", "drawn", "typed", "table", "arrays"]
+SUBSCRIPTS = str.maketrans("0123456789", "₀₁₂₃₄₅₆₇₈₉")
+MISSING_WORDS = frozenset(
+    {"", "?", "NA", "N/A", "n/a", "na", "#N/A", "NaN", "nan", "NAN", "NULL", "null", "<NA>"}
+)
+
+
+@dataclass(frozen=True)
+class Column:
+    """A column holds numbers or, when it has `labels`, each row's place among them."""
+
+    name: str
+    labels: tuple[Label, ...] | None = None
+
+    def show(self, value: float) -> str:
+        if np.isnan(value):
+            return ""
+        return f"{value:.6g}" if self.labels is None else str(self.labels[int(value)])
+
+
+@dataclass(frozen=True, eq=False)
+class Dataset:
+    name: str
+    origin: Origin
+    inputs: tuple[Column, ...]
+    x: Array  # (rows, inputs); NaN where a table's cell is missing
+    targets: tuple[Column, ...]
+    y: Array  # (rows, targets)
+    notes: tuple[str, ...] = ()  # what was guessed or left out, in words
+    row_numbers: Array | None = None  # each row's number in its file
+    picture: tuple[int, int] | None = None  # height and width, when the inputs are pixels
+    # How `fit` was given y, so that predicted labels come back in the same form.
+    label_dtype: str = ""
+    column_shaped: bool = False
+
+    def __len__(self) -> int:
+        return len(self.x)
+
+    def row_number(self, row: int) -> int:
+        return row + 1 if self.row_numbers is None else int(self.row_numbers[row])
+
+
+def label_key(label: object) -> str:
+    """Labels with one key are one label: outer blanks, case and 1 against 1.0 do not count.
+
+    Single letters keep their case, since `a` and `A` are usually meant to differ.
+    """
+    text = str(label).strip()
+    try:
+        number = float(text)
+    except ValueError:
+        return text if len(text) == 1 else text.casefold()
+    return f"{number:.15g}" if isfinite(number) else text.casefold()
+
+
+def numbered(letter: str, count: int) -> tuple[Column, ...]:
+    """Columns x₁, x₂, ...; a lone target is just y."""
+    if count == 1 and letter == "y":
+        return (Column(letter),)
+    return tuple(Column(f"{letter}{i + 1}".translate(SUBSCRIPTS)) for i in range(count))
+
+
+def from_numbers(name: str, origin: Origin, x: Array, y: Array) -> Dataset:
+    y = np.asarray(y, float)
+    y = y[:, None] if y.ndim == 1 else y
+    inputs, targets = numbered("x", x.shape[1]), numbered("y", y.shape[1])
+    return Dataset(name, origin, inputs, np.asarray(x, float), targets, y)
+
+
+def finite_numbers(values: Any, name: str) -> Array:
+    """`values` as an array of floats, or a ValueError that says where it goes wrong."""
+    array = _rectangular(values, name)
+    if array.dtype.kind == "c":
+        raise ValueError(f"{name} holds complex numbers; it needs real ones.")
+    try:
+        array = array if array.dtype == np.float32 else array.astype(float, copy=False)
+    except (TypeError, ValueError) as error:
+        raise ValueError(f"{name} must hold only numbers ({error}).") from None
+    if not np.isfinite(array).all():
+        place = np.argwhere(~np.isfinite(np.atleast_1d(array)))[0]
+        what = "NaN" if np.isnan(np.atleast_1d(array)[tuple(place)]) else "infinity"
+        raise ValueError(f"{name} holds {what} at index {place.tolist()}.")
+    return array
+
+
+def from_arrays(inputs: Any, targets: Any) -> Dataset:
+    """The data that `HeniNet.fit` is given, checked and copied."""
+    x = np.array(finite_numbers(inputs, "X"))
+    if x.ndim != 2 or not x.size:
+        raise ValueError(f"X must have the shape (rows, inputs), but it has {x.shape}.")
+    given = _rectangular(targets, "y")
+    if given.ndim not in (1, 2) or len(given) != len(x) or not given.size:
+        raise ValueError(
+            f"X has {len(x)} rows, so y must have the shape ({len(x)},) or ({len(x)}, targets), "
+            f"but it has {given.shape}."
+        )
+    cells = given.reshape(len(x), -1)
+    columns = list(numbered("y", cells.shape[1]))
+    if any(isinstance(cell, str) for cell in (cells.flat if cells.dtype == object else cells[0])):
+        y = np.empty(cells.shape)
+        for index, column in enumerate(columns):
+            gaps = [cell is None or cell != cell for cell in cells[:, index]]
+            if any(gaps):
+                raise ValueError(f"y holds NaN or None at index [{gaps.index(True)}].")
+            labels, y[:, index] = np.unique(cells[:, index].astype(str), return_inverse=True)
+            columns[index] = Column(column.name, tuple(labels.tolist()))
+    else:
+        y = finite_numbers(given, "y").reshape(cells.shape).astype(float)
+    names = getattr(inputs, "columns", None)
+    return Dataset(
+        "arrays",
+        "arrays",
+        numbered("x", x.shape[1]) if names is None else tuple(Column(str(n)) for n in names),
+        x,
+        tuple(columns),
+        y,
+        label_dtype=given.dtype.str if given.dtype.kind in "biuf" else "",
+        column_shaped=given.ndim == 2,
+    )
+
+
+def _rectangular(values: Any, name: str) -> Array:
+    try:
+        return np.asarray(values)
+    except ValueError:
+        raise ValueError(f"The rows of {name} are not all of one length.") from None

@@ -1,0 +1,148 @@
+"""From the user's inputs to the network's: parse, fill, one-hot or features, scale."""
+
+from collections.abc import Iterator, Sequence
+from dataclasses import dataclass, replace
+from functools import cached_property
+from typing import Any
+
+import numpy as np
+
+from engine.arrays import Array, spaced
+from engine.data import features as feature_table
+from engine.data.dataset import MISSING_WORDS, Column, Dataset, finite_numbers, label_key
+from engine.data.features import FEATURES
+
+CHUNK_CELLS = 500_000  # large data is encoded in pieces, so that it never exists twice
+TYPICAL_CELLS = 2_000_000  # a median of more cells than this is taken from a sample
+UNSEEN = -1
+
+
+@dataclass(frozen=True, eq=False)
+class InputCoding:
+    columns: tuple[Column, ...]
+    typical: Array  # each column's median or commonest category; it fills gaps
+    seen: tuple[tuple[int, ...] | None, ...]  # each column's categories in the training rows
+    features: tuple[str, ...] | None = None
+    mean: Array | None = None  # of each network input, when scaling is on
+    spread: Array | None = None
+    allows_gaps: bool = False
+
+    @classmethod
+    def learn(
+        cls, data: Dataset, rows: Array, features: tuple[str, ...] | None, scale: bool
+    ) -> "InputCoding":
+        """Everything is learnt from `rows`, so that the test rows give nothing away."""
+        if features is not None:
+            feature_table.check(features, data.inputs)
+        allows_gaps = data.origin == "table"
+        sample = data.x[spaced(rows, TYPICAL_CELLS // len(data.inputs) if allows_gaps else 501)]
+        typical = _medians(sample)
+        seen: list[tuple[int, ...] | None] = [None] * len(data.inputs)
+        for index, column in enumerate(data.inputs):
+            if column.labels is not None:
+                values = data.x[rows, index]
+                counts = np.bincount(values[~np.isnan(values)].astype(int), minlength=1)
+                typical[index] = counts.argmax()
+                seen[index] = tuple(np.flatnonzero(counts).tolist()) or (0,)
+        coding = cls(data.inputs, typical, tuple(seen), features, allows_gaps=allows_gaps)
+        return coding._with_scaling(data.x, rows) if scale else coding
+
+    def _with_scaling(self, x: Array, rows: Array) -> "InputCoding":
+        centre = self.expand(self.typical[None])[0]  # sums about it do not cancel
+        total, squares = np.zeros((2, self.width))
+        with np.errstate(over="ignore", invalid="ignore"):
+            for chunk in self.chunks(len(rows)):
+                offsets = self.expand(x[rows[chunk]]) - centre
+                total += offsets.sum(axis=0)
+                squares += np.square(offsets).sum(axis=0)
+            shift = total / len(rows)
+            spread = np.sqrt(np.maximum(squares / len(rows) - shift**2, 0))
+        if not np.isfinite(spread).all():
+            name = self.names[int(np.isfinite(spread).argmin())]
+            raise ValueError(f"The numbers in {name} are too large to work with.")
+        return replace(self, mean=centre + shift, spread=np.where(spread > 0, spread, 1.0))
+
+    @cached_property
+    def sources(self) -> list[tuple[int, int | None]]:
+        """For each one-hot or plain input: its column, and the category that it stands for."""
+        return [(index, code) for index, seen in enumerate(self.seen) for code in seen or [None]]
+
+    @cached_property
+    def names(self) -> tuple[str, ...]:
+        """What each of the network's inputs is called."""
+        if self.features is not None:
+            return tuple(FEATURES[name].label(self.columns) for name in self.features)
+        columns = ((self.columns[index], code) for index, code in self.sources)
+        return tuple(c.name if code is None else f"{c.name}={c.show(code)}" for c, code in columns)
+
+    @property
+    def width(self) -> int:
+        return len(self.names)
+
+    def chunks(self, count: int) -> Iterator[slice]:
+        step = max(1, CHUNK_CELLS // self.width)
+        return (slice(start, start + step) for start in range(0, count, step))
+
+    def expand(self, x: Array) -> Array:
+        """The network's inputs before scaling. An unseen category lights no input."""
+        if self.allows_gaps:
+            x = np.where(np.isnan(x), self.typical, x)
+        if self.features is not None:
+            return np.column_stack([FEATURES[name](x) for name in self.features])
+        if not any(self.seen):
+            return x
+        columns, codes = np.array(self.sources, float).T
+        wide = x[:, columns.astype(int)]
+        return np.where(np.isnan(codes), wide, wide == codes)
+
+    def encode(self, x: Array) -> Array:
+        with np.errstate(over="ignore", invalid="ignore"):
+            wide = self.expand(x)
+            return wide if self.mean is None else (wide - self.mean) / self.spread
+
+    def parse(self, rows: Any) -> Array:
+        """Raw rows, in the order of the input columns, as numbers and category codes."""
+        cells: Array = np.asarray(rows, object) if self.allows_gaps else finite_numbers(rows, "X")
+        if cells.ndim != 2 or cells.shape[1] != len(self.columns):
+            raise ValueError(
+                f"Each row needs {len(self.columns)} inputs, but X has the shape {cells.shape}."
+            )
+        if not self.allows_gaps:
+            return cells
+        return np.column_stack([parse_cells(c, cells[:, i]) for i, c in enumerate(self.columns)])
+
+    def count_unseen(self, x: Array) -> dict[str, int]:
+        """How many rows of each column hold a category that training never met."""
+        counts = {
+            column.name: int((~np.isin(values, seen) & ~np.isnan(values)).sum())
+            for column, seen, values in zip(self.columns, self.seen, x.T, strict=True)
+            if seen
+        }
+        return {name: count for name, count in counts.items() if count}
+
+
+def parse_cells(column: Column, cells: Sequence[Any] | Array) -> Array:
+    codes = {label_key(label): code for code, label in enumerate(column.labels or ())}
+    values = np.full(len(cells), np.nan)
+    for row, cell in enumerate(cells):
+        if cell is None or str(cell).strip() in MISSING_WORDS:
+            continue
+        if column.labels is not None:
+            values[row] = codes.get(label_key(cell), UNSEEN)
+            continue
+        try:
+            values[row] = float(cell)
+        except (TypeError, ValueError):
+            values[row] = np.inf
+        if np.isinf(values[row]):
+            raise ValueError(f"{column.name} needs a number, but row {row + 1} has “{cell}”.")
+    return values
+
+
+def _medians(x: Array) -> Array:
+    """Each column's middle value, gaps aside; 0 for a column that is all gaps."""
+    ordered = np.sort(x, axis=0)  # gaps sort last
+    known = (~np.isnan(x)).sum(axis=0)
+    columns = np.arange(x.shape[1])
+    low, high = ordered[np.maximum(known - 1, 0) // 2, columns], ordered[known // 2, columns]
+    return np.nan_to_num(low.astype(float) / 2 + high.astype(float) / 2)

@@ -1,0 +1,1 @@
+"""The .heni file and the exports."""

@@ -1,0 +1,204 @@
+"""The Python interface."""
+
+from collections.abc import Sequence
+from dataclasses import replace
+from os import PathLike
+from typing import TYPE_CHECKING, Any
+
+import numpy as np
+
+from engine.arrays import Array
+from engine.data.dataset import Dataset, finite_numbers, from_arrays, from_numbers
+from engine.data.encoding import InputCoding
+from engine.data.sources import find_source
+from engine.data.target import TargetCoding
+from engine.net.network import Network, Shape
+from engine.settings import GENERATOR_OPTIONS, TABLE_OPTIONS, Settings, make_settings
+from engine.training.metrics import Scores, evaluate
+from engine.training.model import Model, unfolded
+from engine.training.problem import choose_output, prepare
+from engine.training.run import Diverged, Run
+from engine.training.setup import Setup
+
+if TYPE_CHECKING:
+    from matplotlib.figure import Figure
+
+
+class HeniNet:
+    """A small neural network.
+
+    `layers` counts the inputs, each hidden layer's neurons, and the outputs. Every option of
+    the window is a keyword. With `weights` and `biases`, `predict` works at once and `fit`
+    starts from them.
+    """
+
+    def __init__(
+        self,
+        layers: Sequence[int],
+        lr: float | None = None,
+        epochs: int | str | None = None,
+        *,
+        weights: Sequence[Any] | None = None,
+        biases: Sequence[Any] | None = None,
+        **options: Any,
+    ) -> None:
+        self.layers = _checked_layers(layers)
+        if "hidden" in options:
+            raise ValueError("hidden follows from layers: [2, 8, 8, 1] has two hidden layers.")
+        for name in sorted(options.keys() & {*GENERATOR_OPTIONS, *TABLE_OPTIONS}):
+            raise ValueError(f"{name} describes data, so it belongs to engine.train(data, ...).")
+        given = {name: v for name, v in (("lr", lr), ("epochs", epochs)) if v is not None}
+        by_hand = weights is not None or biases is not None
+        own = {"test_share": 0, "scale": not by_hand, "hidden": self.layers[1:-1]}
+        self.settings = make_settings({**own, **given, **options})
+        self.run: Run | None = None
+        self._given = _given_model(self.layers, self.settings, weights, biases) if by_hand else None
+
+    @classmethod
+    def from_run(cls, run: Run) -> "HeniNet":
+        net = cls(run.shape.sizes)
+        net.settings, net.run = run.settings, run
+        return net
+
+    def fit(self, X: Any, y: Any) -> "HeniNet":
+        """Train afresh. Raises Diverged, with the last finite weights kept, if it runs away."""
+        data = from_arrays(X, y)
+        problem = prepare(data, self.settings, self.layers[-1])
+        sizes = problem.shape(self.settings).sizes
+        if sizes[0] != self.layers[0]:
+            raise ValueError(f"The network takes {self.layers[0]} inputs, but X gives {sizes[0]}.")
+        if sizes[-1] != self.layers[-1]:
+            what = "classes" if problem.target.one_per_class else "columns"
+            raise ValueError(
+                f"The last layer has {self.layers[-1]} neurons, but y needs {sizes[-1]}: one for "
+                f"each of its {what} (the task is {problem.target.task})."
+            )
+        start = None
+        if self._given:
+            parameters = unfolded(self._given.network, problem.inputs, problem.target)
+            start = Network(problem.shape(self.settings), parameters)
+        self.run = Run.begin(Setup(data, dict(self.settings), start), problem, curve_points=None)
+        return self._train()
+
+    def _train(self) -> "HeniNet":
+        run = self._trained()
+        if run.train().stop == "diverged":
+            raise Diverged(run.stop_in_words())
+        return self
+
+    def predict(self, X: Any, rnd: bool = False) -> Array:
+        """Probabilities or values, (rows, outputs). With `rnd`, the labels as they were given."""
+        model = self._model()
+        one_row = np.ndim(np.asarray(X, object)) == 1
+        outputs = model.predict(model.inputs.parse([X] if one_row else X))
+        if rnd:
+            outputs = model.target.answers(outputs)
+            data = self.run.problem.data if self.run else None
+            if data and data.label_dtype and model.target.classes:
+                outputs = outputs.astype(data.label_dtype)
+            if outputs.shape[1] == 1 and not (data and data.column_shaped):
+                outputs = outputs[:, 0]
+        return outputs[0] if one_row else outputs
+
+    @property
+    def loss_hist(self) -> list[float]:
+        """The training loss after each epoch."""
+        return self.run.curve["train"][1:].tolist() if self.run else []
+
+    @property
+    def weights(self) -> list[Array]:
+        """A (from, to) array for each layer, with any scaling folded in."""
+        return self._model().folded().weights
+
+    @property
+    def biases(self) -> list[Array]:
+        return self._model().folded().biases
+
+    @property
+    def scores(self) -> Scores:
+        """The loss, and the accuracy or R², on the training rows and any test rows."""
+        run = self._trained()
+        return evaluate(run.problem, run.network())
+
+    def plot_loss(self, path: str | PathLike[str] | None = None, log: bool = False) -> "Figure":
+        """Show the loss curve, or save it to `path`."""
+        from engine.plots.figures import show_loss
+
+        return show_loss(self._trained(), path, log)
+
+    def _trained(self) -> Run:
+        if self.run is None:
+            raise ValueError("The network has not been trained yet. Call fit(X, y) first.")
+        return self.run
+
+    def _model(self) -> Model:
+        return self._given if self._given and not self.run else self._trained().model()
+
+    def __repr__(self) -> str:
+        state = f"{self.run.latest.epoch} epochs trained" if self.run else "not trained"
+        return f"<HeniNet {'-'.join(map(str, self.layers))}, {state}>"
+
+
+def train(data: str | PathLike[str] = "xor", **options: Any) -> HeniNet:
+    """Train on a built-in data set or a table, with its preset, as `heni train` does."""
+    setup = Setup(find_source(str(data), options), options)
+    return HeniNet.from_run(Run.begin(setup, curve_points=None))._train()
+
+
+def dataset(data: str | PathLike[str] = "xor", **options: Any) -> Dataset:
+    """The rows that `train` would use, as `.x` and `.y`."""
+    return Setup(find_source(str(data), options), options).dataset()
+
+
+def _checked_layers(layers: Any) -> tuple[int, ...]:
+    sizes = tuple(layers) if isinstance(layers, list | tuple | np.ndarray) else ()
+    if len(sizes) < 2 or not all(isinstance(size, int | np.integer) for size in sizes):
+        raise ValueError(
+            f"layers must list two or more whole sizes, such as [2, 4, 1], not {layers!r}."
+        )
+    if min(sizes) < 1:
+        raise ValueError(f"A layer needs a size of at least 1, but layers is {list(sizes)}.")
+    return tuple(map(int, sizes))
+
+
+def _given_model(layers: tuple[int, ...], settings: Settings, weights: Any, biases: Any) -> Model:
+    """A model from weights alone. With no data to go by, it classifies unless told otherwise."""
+    if weights is None:
+        raise ValueError("biases were given without weights.")
+    amounts = settings.task == "regression"
+    output, loss = choose_output(
+        "regression" if amounts else "classification", layers[-1] > 1, settings
+    )
+    shape = Shape(layers, settings.activations, output, loss)
+    network = Network(shape, np.zeros(shape.parameter_count))
+    for name, given, own in (
+        ("weights", weights, network.weights),
+        ("biases", biases, network.biases),
+    ):
+        if given is None:
+            continue
+        if not hasattr(given, "__len__") or len(given) != len(own):
+            raise ValueError(f"{name} must be a list of {len(own)} arrays, one for each layer.")
+        for index, values in enumerate(given):
+            values = np.atleast_1d(finite_numbers(values, f"{name}[{index}]"))
+            if values.shape != own[index].shape:
+                raise ValueError(
+                    f"{name}[{index}] must have the shape {own[index].shape}, not {values.shape}."
+                )
+            own[index][...] = values
+
+    raw_inputs = layers[0]
+    if settings.features is not None:
+        raw_inputs = 2 if any("x2" in name for name in settings.features) else 1
+    blank = from_numbers("", "arrays", np.zeros((1, raw_inputs)), np.zeros((1, layers[-1])))
+    inputs = InputCoding.learn(blank, np.arange(1), settings.features, scale=False)
+    if inputs.width != layers[0]:
+        raise ValueError(
+            f"The network takes {layers[0]} inputs, but features gives {inputs.width}."
+        )
+    target = TargetCoding(blank.targets, None if amounts else ((0.0, 1.0),) * layers[-1])
+    if output == "softmax" and not amounts:
+        classes = (tuple(map(float, range(layers[-1]))),)
+        target = replace(target, columns=target.columns[:1], classes=classes)
+        target = replace(target, one_per_class=True, exclusive=True)
+    return Model(inputs, network, target)

@@ -1,0 +1,91 @@
+"""Output functions, losses, and the error term δ = ∂loss/∂z that each pair gives.
+
+Arrays here are (..., outputs, rows). A loss returns one term for each output and row;
+a row's loss is their sum.
+"""
+
+from collections.abc import Callable
+from dataclasses import dataclass
+from math import inf
+
+import numpy as np
+
+from engine.arrays import Array
+from engine.net.activations import ACTIVATIONS, softmax
+
+
+@dataclass(frozen=True)
+class Output:
+    label: str
+    apply: Callable[[Array, Array], object]
+    limits: tuple[float, float]
+
+
+def _like_activation(name: str) -> Output:
+    activation = ACTIVATIONS[name]
+    return Output(activation.label, activation.apply, activation.limits)
+
+
+OUTPUTS = {
+    "logistic": _like_activation("logistic"),
+    "softmax": Output("Softmax", softmax, (0, 1)),
+    "tanh": _like_activation("tanh"),
+    "linear": Output("Linear", np.positive, (-inf, inf)),
+}
+LOSSES = {"cross_entropy": "Cross-entropy", "squared": "Squared"}
+
+
+@dataclass(frozen=True)
+class Loss:
+    terms: Callable[[Array, Array], Array]  # (z, y)
+    delta: Callable[[Array, Array, Array], object]  # (a, y, out)
+
+
+def logistic_cross_entropy(z: Array, y: Array) -> Array:
+    """−y log σ(z) − (1 − y) log(1 − σ(z)), arranged so that nothing overflows."""
+    terms: Array = np.log1p(np.exp(-np.abs(z)))
+    terms += np.maximum(z, 0.0) - y * z
+    return terms
+
+
+def softmax_cross_entropy(z: Array, y: Array) -> Array:
+    """−y log softmax(z)."""
+    shifted = z - z.max(axis=-2, keepdims=True)
+    terms: Array = y * (np.log(np.exp(shifted).sum(axis=-2, keepdims=True)) - shifted)
+    return terms
+
+
+def squared(output: str) -> Loss:
+    """½ (a − y)², whose δ is (a − y) times the slope of the output function."""
+
+    def terms(z: Array, y: Array) -> Array:
+        a = np.empty_like(z)
+        OUTPUTS[output].apply(z, a)
+        halved: Array = 0.5 * np.square(a - y)
+        return halved
+
+    def delta(a: Array, y: Array, out: Array) -> None:
+        ACTIVATIONS[output].slope(a, a, out)  # an output's slope follows from a alone
+        out *= a - y
+
+    def softmax_delta(a: Array, y: Array, out: Array) -> None:
+        error = a - y  # every output depends on every z, hence the sum
+        np.multiply(a, error - (error * a).sum(axis=-2, keepdims=True), out)
+
+    return Loss(terms, softmax_delta if output == "softmax" else delta)
+
+
+# With cross-entropy the output's slope cancels, and δ is simply a − y.
+PAIRS = {
+    ("logistic", "cross_entropy"): Loss(logistic_cross_entropy, np.subtract),
+    ("softmax", "cross_entropy"): Loss(softmax_cross_entropy, np.subtract),
+    **{(output, "squared"): squared(output) for output in OUTPUTS},
+}
+
+
+def add_penalty_gradient(gradient: Array, weights: Array, l1: float, l2: float) -> None:
+    """The penalty is l1 Σ|w| + ½ l2 Σw², so its gradient is l1 sign(w) + l2 w."""
+    if l1:
+        gradient += l1 * np.sign(weights)
+    if l2:
+        gradient += l2 * weights

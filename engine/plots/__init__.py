@@ -1,0 +1,1 @@
+"""Drawings shared by the window, the exports and the command line."""

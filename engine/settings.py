@@ -1,0 +1,284 @@
+"""Every option, once. The form, the flags, the files and the docs all follow this table."""
+
+import re
+from collections.abc import Mapping
+from dataclasses import dataclass, field
+from difflib import get_close_matches
+from typing import Annotated, Any, Literal
+
+import numpy as np
+from pydantic import (
+    BaseModel,
+    ConfigDict,
+    Field,
+    ValidationError,
+    ValidationInfo,
+    field_validator,
+    model_validator,
+)
+
+from engine.data.features import FEATURES
+from engine.net.activations import ACTIVATIONS
+from engine.net.initializers import INITIALIZERS
+from engine.net.losses import LOSSES, OUTPUTS
+from engine.net.optimizers import OPTIMIZERS
+
+MOST_LAYERS = 100
+Effect = Literal["live", "restart", "data"]
+
+
+@dataclass(frozen=True)
+class Option:
+    label: str
+    help: str
+    effect: Effect  # a change applies in mid-run, starts the run again, or remakes the data
+    choices: Mapping[str, str] = field(default_factory=dict)  # value -> label
+    unset: str = ""  # the word that stands for None
+
+
+def _labels(table: Mapping[str, Any], auto: bool = False) -> dict[str, str]:
+    labels = {name: getattr(entry, "label", entry) for name, entry in table.items()}
+    return {"auto": "Automatic", **labels} if auto else labels
+
+
+MODES = {"stochastic": "Stochastic", "minibatch": "Mini-batch", "batch": "Batch"}
+TASKS = {"classification": "Classification", "regression": "Regression"}
+PRECISIONS = {"float64": "float64", "float32": "float32"}
+Seed = Annotated[int, Field(ge=0, lt=2**63)]
+
+
+# One option a paragraph reads better than the formatter's one argument a line.
+# fmt: off
+class Settings(BaseModel):
+    model_config = ConfigDict(frozen=True, extra="forbid", allow_inf_nan=False)
+
+    hidden: Annotated[tuple[int, ...], Option(
+        "Hidden layers", "Neurons in each hidden layer: 4, 8x8 or none.", "restart")] = (4,)
+    activation: Annotated[str | tuple[str, ...], Option(
+        "Activation", "The bend in each hidden neuron. One for all, or one a layer: relu/tanh.",
+        "restart", _labels(ACTIVATIONS))] = "tanh"
+    mode: Annotated[str, Option(
+        "Gradient mode", "Update after each row, after each small batch, or once an epoch.",
+        "live", MODES)] = "minibatch"
+    batch_size: Annotated[int, Field(ge=1, le=10**6), Option(
+        "Batch size", "Rows in one mini-batch.", "live")] = 10
+    lr: Annotated[float, Field(gt=0, le=1e12), Option(
+        "Learning rate", "How far each update moves the weights. Left alone, it follows the "
+        "optimizer.", "live")] = OPTIMIZERS["sgd"].usual_rate
+    epochs: Annotated[int | None, Field(ge=1, le=10**9), Option(
+        "Epochs", "Passes over the training rows before training stops.", "live",
+        unset="never")] = 1000
+    seed: Annotated[Seed, Option(
+        "Seed", "Chooses the starting weights and the order of the rows.", "restart")] = 0
+    optimizer: Annotated[str, Option(
+        "Optimizer", "The rule that turns a gradient into a step.", "restart",
+        _labels(OPTIMIZERS))] = "sgd"
+    l1: Annotated[float, Field(ge=0, le=1e6), Option(
+        "L1 penalty", "Pulls weights to exactly zero, so that few are used.", "live")] = 0.0
+    l2: Annotated[float, Field(ge=0, le=1e6), Option(
+        "L2 penalty", "Keeps weights small, which smooths the answer.", "live")] = 0.0
+    dropout: Annotated[float, Field(ge=0, le=0.95), Option(
+        "Dropout", "Share of hidden neurons switched off at random for each training row.",
+        "live")] = 0.0
+    init: Annotated[str, Option(
+        "Initializer", "How the starting weights are drawn. Automatic is He for ReLU and its "
+        "kin, else Glorot.", "restart", _labels(INITIALIZERS, auto=True))] = "auto"
+    init_scale: Annotated[float, Field(ge=0, le=1000), Option(
+        "Start scale", "Multiplies the starting weights.", "restart")] = 1.0
+    train_biases: Annotated[bool, Option(
+        "Train biases", "Whether biases learn too, or stay as they start.", "live")] = True
+    target_loss: Annotated[float | None, Field(ge=0), Option(
+        "Target loss", "Stop when the training loss falls to this.", "live", unset="off")] = None
+    patience: Annotated[int | None, Field(ge=1, le=10**9), Option(
+        "Patience", "Hold out a slice of the training rows, and stop when its loss has not "
+        "improved for this many epochs.", "data", unset="off")] = None
+    task: Annotated[str, Option(
+        "Task", "Whether the target holds classes or amounts.", "data",
+        _labels(TASKS, auto=True))] = "auto"
+    output: Annotated[str, Option(
+        "Output", "The function in the last layer. Automatic follows the task.", "data",
+        _labels(OUTPUTS, auto=True))] = "auto"
+    loss: Annotated[str, Option(
+        "Loss", "How wrongness is measured. Automatic follows the task.", "data",
+        _labels(LOSSES, auto=True))] = "auto"
+    scale: Annotated[bool | None, Option(
+        "Scale inputs", "Standardise the inputs, and a regression's target. Left alone, it is "
+        "on for tables and arrays.", "data", unset="auto")] = None
+    precision: Annotated[str, Option(
+        "Precision", "Automatic is float64, but float32 for large networks and data.", "restart",
+        _labels(PRECISIONS, auto=True))] = "auto"
+    points: Annotated[int, Field(ge=1, le=100_000), Option(
+        "Points", "How many points are generated.", "data")] = 400
+    noise: Annotated[float, Field(ge=0, le=1), Option(
+        "Noise", "How far generated points stray from their pattern.", "data")] = 0.0
+    test_share: Annotated[float, Field(ge=0, le=0.9), Option(
+        "Test share", "Share of rows kept out of training, to test on.", "data")] = 0.25
+    data_seed: Annotated[Seed, Option(
+        "Data seed", "Chooses the generated points and the test rows.", "data")] = 0
+    features: Annotated[tuple[str, ...] | None, Option(
+        "Features", "What the network is fed, for data with one or two inputs.", "data",
+        {name: name for name in FEATURES}, unset="auto")] = None
+    target: Annotated[str | None, Option(
+        "Target", "The table's column to predict: a name, or a number from 1.", "data")] = None
+    ignore: Annotated[tuple[str, ...], Option(
+        "Left out", "Columns to leave out.", "data")] = ()
+    use: Annotated[tuple[str, ...], Option(
+        "Used", "Columns to use although Heni would leave them out.", "data")] = ()
+    categorical: Annotated[tuple[str, ...], Option(
+        "Categories", "Columns to read as categories.", "data")] = ()
+    numeric: Annotated[tuple[str, ...], Option(
+        "Numbers", "Columns to read as numbers; a word in one counts as missing.", "data")] = ()
+    sheet: Annotated[str | None, Option(
+        "Sheet", "The workbook's sheet: a name, or a number from 1.", "data")] = None
+    # fmt: on
+
+    @model_validator(mode="before")
+    @classmethod
+    def _rate_follows_optimizer(cls, values: dict[str, Any]) -> dict[str, Any]:
+        optimizer = OPTIMIZERS.get(str(values.get("optimizer")))
+        return {"lr": optimizer.usual_rate, **values} if optimizer else values
+
+    @field_validator("*", mode="before")
+    @classmethod
+    def _read_as_people_write(cls, value: Any, info: ValidationInfo) -> Any:
+        name = str(info.field_name)
+        if isinstance(value, np.ndarray | np.generic):
+            value = value.tolist()
+        if isinstance(value, str) and value and value == OPTIONS[name].unset:
+            return None
+        return _READERS[name](value) if name in _READERS and value is not None else value
+
+    @model_validator(mode="after")
+    def _check(self) -> "Settings":
+        for name, option in OPTIONS.items():
+            value = getattr(self, name) if option.choices else None
+            for choice in [value] if isinstance(value, str) else value or ():
+                if choice not in option.choices:
+                    known = ", ".join(option.choices)
+                    raise ValueError(f"{name} cannot be “{choice}”. Choose from: {known}.")
+        if min(self.hidden, default=1) < 1:
+            raise ValueError(f"A layer needs at least one neuron, but hidden is {self.hidden}.")
+        if len(self.hidden) > MOST_LAYERS:
+            raise ValueError(f"hidden has {len(self.hidden)} layers; the limit is {MOST_LAYERS}.")
+        if len(self.activations) != len(self.hidden):
+            raise ValueError(
+                f"activation names {len(self.activations)} functions for "
+                f"{len(self.hidden)} hidden layers. Give one, or one for each layer."
+            )
+        return self
+
+    @property
+    def activations(self) -> tuple[str, ...]:
+        chosen = self.activation
+        return (chosen,) * len(self.hidden) if isinstance(chosen, str) else chosen
+
+    def batch_rows(self, rows: int) -> int:
+        """How many of the training rows make one update."""
+        return min(rows, {"stochastic": 1, "batch": rows}.get(self.mode, self.batch_size))
+
+    def but(self, **changes: Any) -> "Settings":
+        return make_settings({**dict(self), **changes})
+
+    def changes_from(self, other: "Settings") -> dict[str, Any]:
+        return {name: value for name, value in self if value != getattr(other, name)}
+
+
+OPTIONS: dict[str, Option] = {
+    name: next(item for item in info.metadata if isinstance(item, Option))
+    for name, info in Settings.model_fields.items()
+}
+COLUMN_LISTS = ("ignore", "use", "categorical", "numeric")
+TABLE_OPTIONS = ("target", *COLUMN_LISTS, "sheet")
+GENERATOR_OPTIONS = ("points", "noise")
+
+
+def _read_hidden(value: Any) -> Any:
+    if isinstance(value, int):
+        return (value,)
+    if not isinstance(value, str):
+        return value
+    if value.strip().lower() == "none":
+        return ()
+    if not re.fullmatch(r"\s*\d+(\s*[x×,]\s*\d+)*\s*", value):
+        raise ValueError(f"hidden cannot be “{value}”. Write it as 4, 8x8 or none.")
+    return re.findall(r"\d+", value)
+
+
+def _read_activation(value: Any) -> Any:
+    names = value.split("/") if isinstance(value, str) else value
+    if not isinstance(names, list | tuple):
+        return value
+    return names[0] if len(names) == 1 else tuple(names)
+
+
+def _read_features(value: Any) -> Any:
+    """In the table's order, so that the same features always make the same network."""
+    if isinstance(value, str):
+        value = re.findall(r"[^\s,/+]+", value)
+    if not isinstance(value, list | tuple | set):
+        return value
+    known = [name for name in FEATURES if name in value]
+    return (*known, *(name for name in value if name not in known))
+
+
+def _read_column(value: Any) -> Any:
+    return str(value) if isinstance(value, int) else value
+
+
+def _read_columns(value: Any) -> Any:
+    return [_read_column(item) for item in (value if isinstance(value, list | tuple) else [value])]
+
+
+_READERS = {
+    "hidden": _read_hidden,
+    "activation": _read_activation,
+    "features": _read_features,
+    "target": _read_column,
+    "sheet": _read_column,
+    **dict.fromkeys(COLUMN_LISTS, _read_columns),
+}
+
+
+def make_settings(values: Mapping[str, Any]) -> Settings:
+    """Settings from keywords or text, or a ValueError in plain words."""
+    for name in values:
+        if name not in OPTIONS:
+            close = get_close_matches(name, OPTIONS, 1)
+            hint = f"Did you mean {close[0]}?" if close else f"Choose from: {', '.join(OPTIONS)}."
+            raise ValueError(f"There is no option “{name}”. {hint}")
+    try:
+        return Settings(**values)
+    except ValidationError as error:
+        first = error.errors()[0]
+        if first["type"] == "value_error":
+            raise ValueError(str(first["ctx"]["error"])) from None
+        reason = first["msg"].replace("Input should", "it should")
+        raise ValueError(f"{first['loc'][0]} cannot be {first['input']!r}: {reason}.") from None
+
+
+def layered(preset: Mapping[str, Any], changes: Mapping[str, Any]) -> Settings:
+    """The defaults, then the data's preset, then what the user changed."""
+    values = {**preset, **changes}
+    if "lr" not in changes and values.get("optimizer", "sgd") != preset.get("optimizer", "sgd"):
+        values.pop("lr", None)  # the preset's rate was chosen for the preset's optimizer
+    return make_settings(values)
+
+
+def as_text(name: str, value: Any) -> str:
+    """A value as it is written on the command line."""
+    if value is None:
+        return OPTIONS[name].unset or "none"
+    if isinstance(value, bool):
+        return "on" if value else "off"
+    if isinstance(value, tuple):
+        return {"hidden": "x", "activation": "/"}.get(name, "+").join(map(str, value)) or "none"
+    return f"{value:.10g}" if isinstance(value, float) else str(value)
+
+
+def in_words(name: str, value: Any) -> str:
+    """A setting as a short phrase: "ReLU", "rate 0.3"."""
+    option = OPTIONS[name]
+    if name in ("activation", "mode", "optimizer") and isinstance(value, str):
+        return option.choices[value].split(" (")[0]
+    label = {"lr": "rate", "hidden": "hidden", "l1": "L1", "l2": "L2"}.get(name)
+    return f"{label or option.label.lower()} {as_text(name, value)}"

@@ -1,0 +1,1 @@
+"""Training a network on data, and understanding what happened."""

@@ -1,0 +1,47 @@
+"""Measures a network's loss over a whole part of the data, a chunk at a time."""
+
+from collections.abc import Callable
+from math import nan
+
+import numpy as np
+
+from engine.arrays import Array
+from engine.net.network import Network
+from engine.net.passes import Pass
+from engine.training.checkpoint import Number
+from engine.training.model import chunk_rows
+
+Interrupt = Callable[[], bool]
+
+
+def never() -> bool:
+    return False
+
+
+class Meter:
+    """Follows `network` as it trains. Call it under `np.errstate(all="ignore")`."""
+
+    def __init__(self, network: Network, data: tuple[Array, Array]) -> None:
+        x, y = data
+        self._rows = len(x)
+        self._chunks = []
+        rooms: dict[int, Pass] = {}
+        step = chunk_rows(network.shape)
+        for start in range(0, len(x), step):
+            count = min(step, len(x) - start)
+            if count not in rooms:
+                rooms[count] = Pass(network, count)
+            part = slice(start, start + step)
+            self._chunks.append((rooms[count], x[part].T, y[part].T))
+
+    def __call__(self, interrupt: Interrupt = never) -> Number | None:
+        """The mean loss of a row; NaN without rows, None when interrupted."""
+        if not self._rows:
+            return nan
+        total = None
+        for room, x, y in self._chunks:
+            if total is not None and interrupt():
+                return None
+            loss = np.add.reduce(room.loss_terms(x, y), (-2, -1), float)
+            total = loss if total is None else total + loss
+        return total / self._rows  # type: ignore[operator]

@@ -1,0 +1,150 @@
+"""A data set made ready to learn from: split, encoded, and paired with an output and a loss."""
+
+from dataclasses import dataclass, field, replace
+
+import numpy as np
+
+from engine.arrays import Array
+from engine.data.dataset import Dataset
+from engine.data.encoding import InputCoding
+from engine.data.split import split
+from engine.data.target import TargetCoding
+from engine.net.losses import OUTPUTS, PAIRS
+from engine.net.network import Shape
+from engine.settings import Settings
+
+HELD_SHARE = 0.15
+MOST_PARAMETERS = 10_000_000
+MOST_ENCODED_CELLS = 120_000_000
+FLOAT32_PARAMETERS = 10_000
+FLOAT32_CELLS = 5_000_000
+
+
+@dataclass(frozen=True, eq=False)
+class Problem:
+    data: Dataset
+    inputs: InputCoding
+    target: TargetCoding
+    output: str
+    loss: str
+    rows: dict[str, Array]  # "train", "test", and "held" for early stopping
+    _encoded: dict[tuple[str, np.dtype], tuple[Array, Array]] = field(
+        default_factory=dict, init=False, repr=False
+    )
+
+    def encoded(self, part: str, dtype: np.dtype) -> tuple[Array, Array]:
+        """A part's rows as the network takes them: x with a last column of ones, and y."""
+        found = self._encoded.get((part, dtype))
+        if found is None:
+            found = self._encoded[part, dtype] = self.encode(self.rows[part], dtype)
+        return found
+
+    def encode(self, rows: Array, dtype: np.dtype) -> tuple[Array, Array]:
+        x = np.ones((len(rows), self.inputs.width + 1), dtype)
+        with np.errstate(over="ignore"):
+            for chunk in self.inputs.chunks(len(rows)):
+                x[chunk, :-1] = self.inputs.encode(self.data.x[rows[chunk]])
+            return x, self.target.encode(self.data.y[rows]).astype(dtype)
+
+    def release(self) -> None:
+        """Free the encoded rows; they are made again when next asked for."""
+        self._encoded.clear()
+
+    def shape(self, settings: Settings) -> Shape:
+        sizes = (self.inputs.width, *settings.hidden, len(self.target.names))
+        shape = Shape(sizes, settings.activations, self.output, self.loss)
+        if shape.parameter_count > MOST_PARAMETERS:
+            raise ValueError(
+                f"A {shape} network has {shape.parameter_count:,} weights, and the limit is "
+                f"{MOST_PARAMETERS:,}. Use smaller layers."
+            )
+        return shape
+
+    def dtype(self, settings: Settings) -> np.dtype:
+        if settings.precision != "auto":
+            return np.dtype(settings.precision)
+        large = (
+            self.shape(settings).parameter_count >= FLOAT32_PARAMETERS
+            or len(self.data) * self.inputs.width >= FLOAT32_CELLS
+        )
+        return np.dtype(np.float32 if large else np.float64)
+
+
+def prepare(data: Dataset, settings: Settings, outputs: int | None = None) -> Problem:
+    """`outputs` is the size of the last layer, where the caller has fixed it."""
+    if not len(data):
+        todo = "Click in the plot to add some." if data.origin == "drawn" else "Add a row."
+        raise ValueError(f"There are no points yet. {todo}")
+    task = settings.task
+    target = TargetCoding.learn(data, task, outputs == 2 or settings.output == "softmax")
+    if task == "auto" and outputs == 1 and target.one_per_class and not data.targets[0].labels:
+        # One output cannot be three classes, so whole numbers are amounts after all.
+        target = target if len(target.names) == 2 else TargetCoding.learn(data, "regression")
+    output, loss = choose_output(target.task, target.exclusive, settings)
+    if target.exclusive and not target.one_per_class and output != "softmax":
+        target = replace(target, exclusive=False)
+    _check_range(data, target, output)
+    rows = _split_rows(data, target, settings)
+    scale = data.origin in ("table", "arrays") if settings.scale is None else settings.scale
+    if scale and target.classes is None and output == "linear":
+        target = target.with_scaling(data.y[rows["train"]])
+    inputs = InputCoding.learn(data, rows["train"], settings.features, scale)
+    if len(data) * inputs.width > MOST_ENCODED_CELLS:
+        raise ValueError(
+            f"{len(data):,} rows of {inputs.width:,} inputs are past the limit of "
+            f"{MOST_ENCODED_CELLS:,} numbers. Leave out columns with many categories."
+        )
+    return Problem(data, inputs, target, output, loss, rows)
+
+
+def choose_output(task: str, exclusive: bool, settings: Settings) -> tuple[str, str]:
+    output, loss = settings.output, settings.loss
+    if output == "auto":
+        output = "linear" if task == "regression" else "softmax" if exclusive else "logistic"
+    if loss == "auto":
+        suits = task == "classification" and (output, "cross_entropy") in PAIRS
+        loss = "cross_entropy" if suits else "squared"
+    if (output, loss) not in PAIRS:
+        raise ValueError(
+            f"The loss cross_entropy needs probabilities, which a {output} output does not give. "
+            "Choose a logistic or softmax output, or the squared loss."
+        )
+    return output, loss
+
+
+def _check_range(data: Dataset, target: TargetCoding, output: str) -> None:
+    if target.one_per_class:
+        return
+    y = target.encode(data.y)
+    low, high = OUTPUTS[output].limits
+    if y.min() < low or y.max() > high:
+        raise ValueError(
+            f"A {output} output lies between {low} and {high}, but the target runs from "
+            f"{y.min():g} to {y.max():g}. Choose a linear output."
+        )
+    if output == "softmax" and (y.shape[1] == 1 or not np.allclose(y.sum(axis=1), 1)):
+        raise ValueError(
+            "A softmax output needs classes, or several targets that add up to 1 in each row. "
+            "Choose another output."
+        )
+
+
+def _split_rows(data: Dataset, target: TargetCoding, settings: Settings) -> dict[str, Array]:
+    groups = np.zeros(len(data))
+    if target.classes is not None and (target.exclusive or len(target.columns) == 1):
+        numbers = target.class_numbers(data.y)
+        groups = numbers[:, 0] if len(target.columns) == 1 else numbers.argmax(axis=1)
+    random = np.random.default_rng([settings.data_seed, 1])
+    train, test = split(np.arange(len(data)), groups, settings.test_share, random)
+    if settings.test_share and not len(test):
+        raise ValueError(
+            f"{len(data)} points are too few to set {settings.test_share:.0%} aside for testing. "
+            "Add points, or set the test share to 0."
+        )
+    train, held = split(train, groups, HELD_SHARE if settings.patience else 0, random)
+    if settings.patience and len(held) < 2:
+        raise ValueError(
+            f"{len(train) + len(held)} training points are too few to hold some out for early "
+            "stopping. Add points, or switch patience off."
+        )
+    return {"train": train, "test": test, "held": held}

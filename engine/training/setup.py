@@ -1,0 +1,87 @@
+"""What the user has chosen: the data, their changes to its preset, and any weights set by hand."""
+
+import tomllib
+from collections.abc import Mapping
+from dataclasses import dataclass, field, replace
+from functools import cache, cached_property
+from importlib.resources import files
+from typing import Any
+
+from engine.arrays import Array
+from engine.data.dataset import Dataset
+from engine.data.sources import Source, kind_of, make_dataset
+from engine.net.network import Network
+from engine.settings import OPTIONS, TABLE_OPTIONS, Settings, layered
+from engine.training.problem import Problem, prepare
+
+# These describe one data set, and would be wrong or meaningless for the next.
+OF_ONE_DATA_SET = (*TABLE_OPTIONS, "task", "output", "loss", "scale", "test_share")
+
+
+@cache
+def presets() -> dict[str, dict[str, Any]]:
+    return tomllib.loads((files("heni_assets") / "presets.toml").read_text("utf-8"))
+
+
+@dataclass(frozen=True, eq=False)
+class Setup:
+    source: Source = "xor"
+    changes: Mapping[str, Any] = field(default_factory=dict)
+    start: Network | None = None  # weights set by hand
+
+    @cached_property
+    def preset(self) -> dict[str, Any]:
+        own = presets().get(self.source, {}) if isinstance(self.source, str) else {}
+        return {**presets().get(kind_of(self.source), {}), **own}
+
+    @cached_property
+    def settings(self) -> Settings:
+        return layered(self.preset, self.changes)
+
+    def but(self, **changes: Any) -> "Setup":
+        """With more changes. Raises ValueError if they make no valid settings."""
+        setup = replace(self, changes={**self.changes, **changes})
+        changed = setup.settings.changes_from(self.settings)
+        redrawn = changed.keys() & {"hidden", "features", "seed", "init", "init_scale"}
+        return replace(setup, start=None) if redrawn else setup
+
+    def adopting(self, settings: Settings) -> "Setup":
+        """The same setup with exactly these settings, such as those of an earlier moment."""
+        setup = self
+        while changes := settings.changes_from(setup.settings):  # an optimizer may move the rate
+            setup = replace(setup, changes={**setup.changes, **changes})
+        return setup
+
+    def with_source(self, source: Source) -> "Setup":
+        """Other data, with its preset under the changes that still apply."""
+        dropped = (*OF_ONE_DATA_SET, "features")
+        kept = {name: value for name, value in self.changes.items() if name not in dropped}
+        if not isinstance(self.settings.activation, str):
+            kept["hidden"] = self.settings.hidden  # one activation a layer needs these layers
+        return Setup(source, kept)
+
+    def same_data(self, other: "Setup") -> bool:
+        """Whether both make the same Problem."""
+        changed = self.settings.changes_from(other.settings)
+        same_source = self.source is other.source or (
+            isinstance(self.source, str) and self.source == other.source
+        )
+        return same_source and all(OPTIONS[name].effect != "data" for name in changed)
+
+    def same_run(self, other: "Setup") -> bool:
+        """Whether they differ only in what can change in mid-run."""
+        changed = self.settings.changes_from(other.settings)
+        live = all(OPTIONS[name].effect == "live" for name in changed)
+        return live and self.start is other.start and self.same_data(other)
+
+    def dataset(self) -> Dataset:
+        return make_dataset(self.source, dict(self.settings))
+
+    def prepare(self) -> Problem:
+        return prepare(self.dataset(), self.settings)
+
+    def start_for(self, problem: Problem) -> Array | None:
+        """The weights set by hand, as long as they fit the network."""
+        if self.start is None or self.start.shape.sizes != problem.shape(self.settings).sizes:
+            return None
+        return self.start.parameters

@@ -1,0 +1,1 @@
+"""The subcommands of `heni`. None of them needs Qt."""
