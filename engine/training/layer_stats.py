@@ -1,0 +1,164 @@
+"""What goes on inside each layer: its gradient, its idle neurons, and the data as it sees them."""
+
+from dataclasses import dataclass
+from math import isfinite
+
+import numpy as np
+
+from engine.arrays import Array, spaced
+from engine.data.dataset import SUBSCRIPTS
+from engine.net.activations import ACTIVATIONS, Activation
+from engine.net.network import Network
+from engine.net.passes import Layer, Pass
+from engine.training.problem import Problem
+from engine.training.run import Run
+
+MOST_ROWS = 256
+MOST_WEIGHTS = 10_000  # of one layer: plenty for a histogram
+DEAD_SLOPE = 0.01  # a rectifier that is off, and never steeper than this, learns nothing
+SATURATED_MARGIN = 0.02  # of a bounded activation's range: |tanh| above 0.96
+SATURATED_ROWS = 0.95
+HISTORY_WORK = 300_000_000  # parameters times rows times checkpoints
+FEWEST_HISTORY_ROWS = 16
+RIDGE = 0.01  # of the layer's variance: directions with less hardly count, so the plane is steady
+
+
+@dataclass(frozen=True, eq=False)
+class LayerStats:
+    gradient: float  # root mean square of the weights' mean gradient
+    weights: Array  # flat
+    activations: Array  # (rows, neurons)
+    dead: Array  # for each neuron: a rectifier that no row switches on
+    saturated: Array  # for each neuron: at a flat end of its curve for nearly every row
+
+
+@dataclass(frozen=True, eq=False)
+class HiddenView:
+    points: Array  # (rows, 2)
+    rows: Array  # their places in the data set
+    axis_names: tuple[str, str]
+
+
+def sample(problem: Problem, dtype: np.dtype, most_rows: int) -> tuple[Array, Array]:
+    """Evenly spaced training rows, as the network takes them."""
+    x, y = problem.encoded("train", dtype)
+    return spaced(x, most_rows), spaced(y, most_rows)
+
+
+def layer_stats(problem: Problem, network: Network, most_rows: int = MOST_ROWS) -> list[LayerStats]:
+    """One for each hidden layer, and last the output layer."""
+    x, y = sample(problem, network.dtype, most_rows)
+    room = Pass(network, len(x))
+    activations = [*(ACTIVATIONS[name] for name in network.shape.activations), None]
+    with np.errstate(all="ignore"):
+        room.backward(x.T, y.T)
+        return [
+            LayerStats(
+                _gradient_size(layer, len(x)),
+                spaced(layer.weights.reshape(-1), MOST_WEIGHTS),
+                _finite(layer.a.T),
+                _dead(layer, activation),
+                _saturated(layer, activation),
+            )
+            for layer, activation in zip(room.layers, activations, strict=True)
+        ]
+
+
+def gradient_history(run: Run, most: int = 60) -> tuple[Array, Array]:
+    """Epochs from the start to the latest, and each layer's gradient size: (epochs, layers)."""
+    passes = HISTORY_WORK // run.shape.parameter_count
+    count = min(most, max(2, passes // FEWEST_HISTORY_ROWS))
+    rows = min(MOST_ROWS, max(FEWEST_HISTORY_ROWS, passes // count))
+    timeline = run.timeline
+    train_rows = len(run.problem.rows["train"])
+    epochs = np.array([moment.epoch + moment.row / train_rows for moment in timeline])
+    picked = np.arange(len(timeline))
+    if len(picked) > count:  # evenly in time, since the timeline is densest at its start
+        picked = np.unique(np.searchsorted(epochs, np.linspace(epochs[0], epochs[-1], count)))
+
+    network = run.network().zeros_like()
+    x, y = sample(run.problem, network.dtype, rows)
+    room = Pass(network, len(x))
+    sizes = []
+    with np.errstate(all="ignore"):
+        for index in picked:
+            network.parameters[...] = timeline[index].parameters
+            room.backward(x.T, y.T)
+            sizes.append([_gradient_size(layer, len(x)) for layer in room.layers])
+    return epochs[picked], np.array(sizes)
+
+
+def hidden_view(problem: Problem, network: Network, layer: int, most_rows: int = 500) -> HiddenView:
+    """The training rows as hidden layer `layer`, counted from 0, sees them."""
+    hidden = len(network.shape.activations)
+    if not 0 <= layer < hidden:
+        raise ValueError(f"There is no hidden layer {layer + 1}: the network has {hidden}.")
+    x, y = sample(problem, network.dtype, most_rows)
+    rows = spaced(problem.rows["train"], most_rows)
+    room = Pass(network, len(x))
+    with np.errstate(all="ignore"):
+        room.forward(x.T)
+        a = _finite(room.layers[layer].a.T).astype(float)
+        first, second = (f"h{number}".translate(SUBSCRIPTS) for number in (1, 2))
+        if a.shape[1] == 1:
+            return HiddenView(np.column_stack([a, np.zeros(len(a))]), rows, (first, ""))
+        if a.shape[1] == 2:
+            return HiddenView(a, rows, (first, second))
+        a -= a.mean(axis=0)
+        points = _finite(a @ _plane(a, _guides(problem, x, y)))
+    regression = problem.target.classes is None
+    along = "follows the target" if regression else "separates the classes"
+    return HiddenView(points, rows, (f"direction that best {along}", "at right angles to it"))
+
+
+def _guides(problem: Problem, x: Array, y: Array) -> Array:
+    """(rows, 2): what the two axes should follow. It never changes, so they cannot flip."""
+    outputs = y.shape[1]
+    if outputs > 2:  # a place on a circle for each class
+        angles = 2 * np.pi * np.arange(outputs) / outputs
+        return np.column_stack([y @ np.cos(angles), y @ np.sin(angles)])
+    if outputs == 2 and not problem.target.exclusive:
+        return y
+    # An uneven mix of the inputs keeps apart the rows of one class.
+    return np.column_stack([y[:, -1], x[:, :-1] @ np.linspace(1, 2, x.shape[1] - 1)])
+
+
+def _plane(a: Array, guides: Array) -> Array:
+    """(neurons, 2): unit directions at right angles, by ridge regression of guides on centred a.
+
+    Principal components would ignore the classes, and swap whenever two variances cross.
+    """
+    a = a / (np.abs(a).max() or 1.0)
+    wide = a.shape[1] > len(a)  # both forms give one answer; solve the smaller
+    gram = a @ a.T if wide else a.T @ a
+    gram += np.eye(len(gram)) * (RIDGE * np.trace(gram) or 1.0)
+    fit = a.T @ np.linalg.solve(gram, guides) if wide else np.linalg.solve(gram, a.T @ guides)
+    plane, lengths = np.linalg.qr(_finite(fit))
+    directions: Array = plane * np.sign(np.diag(lengths))
+    return directions
+
+
+def _finite(values: Array) -> Array:
+    return values if np.isfinite(values).all() else np.nan_to_num(values)
+
+
+def _gradient_size(layer: Layer, rows: int) -> float:
+    summed = layer.gradient[:-1].reshape(-1).astype(float, copy=False)  # float32 would underflow
+    size = float(np.sqrt(summed.dot(summed) / len(summed))) / rows
+    return size if isfinite(size) else float(np.finfo(layer.gradient.dtype).max)
+
+
+def _dead(layer: Layer, activation: Activation | None) -> Array:
+    if activation is None or not activation.rectifier:
+        return np.zeros(len(layer.a), bool)
+    dead: Array = np.abs(layer.slope).max(axis=1) < DEAD_SLOPE
+    return dead
+
+
+def _saturated(layer: Layer, activation: Activation | None) -> Array:
+    if activation is None or not isfinite(activation.limits[1]):
+        return np.zeros(len(layer.a), bool)
+    low, high = activation.limits
+    flat = np.abs(layer.a - (low + high) / 2) > (high - low) * (0.5 - SATURATED_MARGIN)
+    saturated: Array = flat.mean(axis=1) >= SATURATED_ROWS
+    return saturated
