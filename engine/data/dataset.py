@@ -3,6 +3,7 @@
 from dataclasses import dataclass
 from math import isfinite
 from typing import Any, Literal
+from unicodedata import normalize
 
 import numpy as np
 
@@ -56,7 +57,7 @@ def label_key(label: object) -> str:
 
     Single letters keep their case, since `a` and `A` are usually meant to differ.
     """
-    text = str(label).strip()
+    text = normalize("NFKC", str(label)).strip()
     try:
         number = float(text)
     except ValueError:

@@ -145,4 +145,5 @@ def _medians(x: Array) -> Array:
     known = (~np.isnan(x)).sum(axis=0)
     columns = np.arange(x.shape[1])
     low, high = ordered[np.maximum(known - 1, 0) // 2, columns], ordered[known // 2, columns]
-    return np.nan_to_num(low.astype(float) / 2 + high.astype(float) / 2)
+    middles: Array = np.nan_to_num(low.astype(float) / 2 + high.astype(float) / 2)
+    return middles

@@ -1,19 +1,30 @@
 """Everything that can be trained on, and the way from each to a Dataset."""
 
 from collections.abc import Mapping
+from dataclasses import replace
+from functools import cache
+from importlib.resources import files
+from os.path import lexists
+from pathlib import PurePath
 from typing import Any
 
 from engine.data.dataset import Dataset
+from engine.data.reading import read_pasted, read_table
+from engine.data.roles import to_dataset
 from engine.data.synthetic import GATES, PATTERNS, generate, truth_table
+from engine.data.table import Table
 
-Source = str | Dataset  # a built-in name, or rows that were drawn, typed or passed in
-BUILT_IN = {name: entry.label for name, entry in (GATES | PATTERNS).items()}
+Source = str | Table | Dataset  # a built-in name, a table, or rows drawn, typed or passed in
+SAMPLES = {"iris": "Iris", "penguins": "Penguins", "digits": "Digits"}
+BUILT_IN = {name: entry.label for name, entry in (GATES | PATTERNS).items()} | SAMPLES
 
 
 def kind_of(source: Source) -> str:
     """The origin of the Dataset that this source makes."""
     if isinstance(source, Dataset):
         return source.origin
+    if isinstance(source, Table) or source in SAMPLES:
+        return "table"
     return "gate" if source in GATES else "generated"
 
 
@@ -22,15 +33,35 @@ def title_of(source: Source) -> str:
 
 
 def find_source(name: str, options: Mapping[str, Any]) -> Source:
-    """The built-in data set of this name."""
-    if name not in BUILT_IN:
-        raise ValueError(f"There is no data set “{name}”. Choose from: {', '.join(BUILT_IN)}.")
-    return name
+    """The built-in data set of this name, or else the table at this path."""
+    if name in BUILT_IN:
+        return name
+    if not lexists(name) and name == PurePath(name).stem:
+        raise ValueError(
+            f"There is no data set or file “{name}”. Choose from: {', '.join(BUILT_IN)}."
+        )
+    return read_table(name, options.get("sheet"))
+
+
+def table_of(source: Source) -> Table | None:
+    if isinstance(source, str) and source in SAMPLES:
+        return _sample(source)
+    return source if isinstance(source, Table) else None
+
+
+@cache
+def _sample(name: str) -> Table:
+    text = (files("heni_assets") / "samples" / f"{name}.csv").read_text("utf-8")
+    return replace(read_pasted(text), name=name)
 
 
 def make_dataset(source: Source, options: Mapping[str, Any]) -> Dataset:
     if isinstance(source, Dataset):
         return source
+    if isinstance(source, Table):
+        return to_dataset(source, options)
+    if source in SAMPLES:
+        return to_dataset(_sample(source), options)
     if source in GATES:
         return truth_table(source)
     return generate(source, options["points"], options["noise"], options["data_seed"])

@@ -1,0 +1,121 @@
+"""One column of a table as it was read, and the facts about it that decide its role."""
+
+import re
+from dataclasses import dataclass
+from functools import cached_property
+
+import numpy as np
+
+from engine.arrays import Array, spaced
+from engine.data.dataset import label_key
+from engine.data.numerals import GAP_WORDS, is_gap, number_text
+
+WORDS_LOOKED_AT = 200
+_MONTH = r"(?:jan|feb|mar|apr|may|jun|jul|aug|sep|oct|nov|dec)[a-z]*\.?"
+_TIME = r"\d\d?:\d\d(?::\d\d(?:[.,]\d+)?)? ?(?:[ap]m|z|utc|[-+]\d\d:?\d\d)?"
+_DATE = re.compile(
+    rf"(?:\d{{4}}[-/.]\d\d?[-/.]\d\d?|\d\d?[-/.]\d\d?[-/.](?:\d\d){{1,2}}|(?:19|20)\d\d[-/]\d\d"
+    rf"|(?:\d\d?\.?[- ])?{_MONTH}[- ](?:\d\d?,? )?\d{{1,4}}|\d\d?[- ]{_MONTH})"
+    rf"(?:(?:T|,? +){_TIME})?|{_TIME}",
+    re.IGNORECASE,
+)
+
+
+@dataclass(frozen=True)
+class Facts:
+    numbers: int  # cells that hold a number
+    distinct_numbers: int
+    low: float
+    high: float
+    whole: bool
+    words: int  # cells that hold something else, gaps aside
+    distinct_words: int
+    first_word: int  # the row of the first such cell
+    labels: int  # distinct values, were the column read as categories
+    dates: bool
+    padded: bool  # some whole numbers start with a zero, as codes do
+
+
+@dataclass(frozen=True, eq=False)
+class Cells:
+    name: str
+    position: int  # from 1, in the table as first read
+    numbers: Array  # each cell's number, or NaN
+    codes: Array  # each cell's place in `words`
+    words: tuple[str, ...]  # the first is "": such a cell is empty, or kept only as its number
+
+    def __post_init__(self) -> None:
+        self.numbers.flags.writeable = self.codes.flags.writeable = False
+
+    def text(self, row: int) -> str:
+        return self.words[self.codes[row]] or number_text(self.numbers[row])
+
+    def texts(self, rows: slice) -> list[str]:
+        cells = zip(self.codes[rows].tolist(), self.numbers[rows], strict=True)
+        return [self.words[code] or number_text(number) for code, number in cells]
+
+    @cached_property
+    def nbytes(self) -> int:
+        stored = sum(array.nbytes for array in (self.numbers, self.codes) if is_stored(array))
+        return stored + sum(len(word) + 57 for word in self.words)  # with Python's overhead
+
+    @cached_property
+    def facts(self) -> Facts:
+        unread = np.isnan(self.numbers)
+        distinct = np.unique(self.numbers[~unread])
+        others = np.unique(self.codes[unread]).tolist()
+        is_word = np.zeros(len(self.words), bool)
+        is_word[[code for code in others if not is_gap(self.words[code])]] = True
+        word_cells = is_word[self.codes]
+        words = [self.words[code] for code in spaced(np.flatnonzero(is_word), WORDS_LOOKED_AT)]
+        keys = {label_key(self.words[code]) for code in others if self.words[code] not in GAP_WORDS}
+        return Facts(
+            numbers=int((~unread).sum()),
+            distinct_numbers=len(distinct),
+            low=float(distinct[0]) if len(distinct) else np.nan,
+            high=float(distinct[-1]) if len(distinct) else np.nan,
+            whole=bool((distinct == np.floor(distinct)).all()),
+            words=int(word_cells.sum()),
+            distinct_words=int(is_word.sum()),
+            first_word=int(word_cells.argmax()),
+            labels=len(keys) + len(distinct),
+            dates=sum(bool(_DATE.fullmatch(word)) for word in words) > 0.7 * len(words),
+            padded=any(word[:1] == "0" and word[1:].isdigit() for word in self.words),
+        )
+
+    @cached_property
+    def categories(self) -> tuple[tuple[str, ...], Array]:
+        """The labels, each in its commonest spelling, and every row's place among them or NaN.
+
+        Numbers come first and in order of size, then words by alphabet.
+        """
+        bare = (self.codes == 0) & ~np.isnan(self.numbers)
+        bare_numbers, places = np.unique(self.numbers[bare], return_inverse=True)
+        words = [*self.words, *map(number_text, bare_numbers)]
+        codes = self.codes.astype(int)
+        codes[bare] = len(self.words) + places
+        sizes = np.full(len(words), np.inf)
+        sizes[codes] = np.nan_to_num(self.numbers.astype(float), nan=np.inf)
+        counts = np.bincount(codes, minlength=len(words))
+        spellings: dict[str, list[int]] = {}
+        for code in np.argsort(-counts, kind="stable").tolist():
+            if counts[code] and words[code] not in GAP_WORDS:
+                spellings.setdefault(label_key(words[code]), []).append(code)
+        keys = sorted(spellings, key=lambda key: (sizes[spellings[key][0]], key))
+        place_of = np.full(len(words), np.nan, np.float32)
+        for place, key in enumerate(keys):
+            place_of[spellings[key]] = place
+        return tuple(words[spellings[key][0]] for key in keys), place_of[codes]
+
+
+def no_numbers(rows: int) -> Array:
+    return np.broadcast_to(np.nan, rows)
+
+
+def no_codes(rows: int) -> Array:
+    return np.broadcast_to(np.int32(0), rows)
+
+
+def is_stored(array: Array) -> bool:
+    """False for `no_numbers` and `no_codes`, which take no memory."""
+    return len(array) == 1 or array.strides != (0,)

@@ -1,0 +1,183 @@
+"""A table as it was read: named columns of cells, with no roles given to them yet."""
+
+import json
+import re
+from collections.abc import Iterable, Mapping, Sequence
+from dataclasses import dataclass, replace
+from functools import cached_property
+from typing import Any
+from unicodedata import normalize
+
+import numpy as np
+from pydantic import BaseModel, ConfigDict
+
+from engine.arrays import Array
+from engine.data.cells import Cells, is_stored, no_codes, no_numbers
+
+MOST_ROWS = 1_100_000
+MOST_COLUMNS = 5_000
+MOST_CELLS = 60_000_000
+STORES = ("float32", "float64", "int32")
+
+
+@dataclass(frozen=True, eq=False, repr=False)
+class Table:
+    name: str
+    columns: tuple[Cells, ...]
+    row_numbers: Array  # as a spreadsheet would number the file's rows
+    notes: tuple[str, ...] = ()
+    sheets: tuple[str, ...] = ()
+    sheet: str = ""
+
+    def __len__(self) -> int:
+        return len(self.row_numbers)
+
+    def __repr__(self) -> str:
+        return f"<Table {self.name}, {len(self):,} rows by {len(self.columns):,} columns>"
+
+    @cached_property
+    def names(self) -> tuple[str, ...]:
+        return tuple(column.name for column in self.columns)
+
+    @property
+    def nbytes(self) -> int:
+        return self.row_numbers.nbytes + sum(column.nbytes for column in self.columns)
+
+    def cell(self, row: int, column: int) -> str:
+        return self.columns[column].text(row)
+
+    @cached_property
+    def _references(self) -> tuple[dict[str, Cells], dict[str, Cells]]:
+        """Columns by exact name or number, and by loosely written name."""
+        numbers = {str(column.position): column for column in self.columns}
+        loose = {name_key(column.name): column for column in reversed(self.columns)}
+        return numbers | dict(zip(self.names, self.columns, strict=True)), loose
+
+    def column(self, reference: str | int) -> Cells:
+        """The column with this name or, failing that, this number from 1."""
+        exact, loose = self._references
+        found = exact.get(str(reference).strip()) or loose.get(name_key(str(reference)))
+        if found is None:
+            raise ValueError(
+                f"{self.name} has no column “{reference}”. Its columns are: {listed(self.names)}."
+            )
+        return found
+
+    def only(self, names: Iterable[str]) -> "Table":
+        """The same rows with these columns, which keep their order and their numbers."""
+        kept = {self.column(name) for name in names}
+        return replace(self, columns=tuple(column for column in self.columns if column in kept))
+
+    def to_arrays(self) -> tuple[dict[str, Any], dict[str, Array]]:
+        """Metadata for JSON, and five arrays of numbers."""
+        stores: dict[str, list[Array]] = {store: [] for store in STORES}
+        columns = []
+        for column in self.columns:
+            stored = [array for array in (column.numbers, column.codes) if is_stored(array)]
+            for array in stored:
+                stores[array.dtype.name].append(array)
+            kinds = [array.dtype.name for array in stored]
+            columns.append({"name": column.name, "position": column.position, "stores": kinds})
+        arrays = {name: np.array(own, name).reshape(-1, len(self)) for name, own in stores.items()}
+        words = json.dumps([column.words for column in self.columns]).encode()
+        meta = {"name": self.name, "columns": columns, "notes": list(self.notes)}
+        meta |= {"sheets": list(self.sheets), "sheet": self.sheet}
+        return meta, {**arrays, "words": np.frombuffer(words, np.uint8), "rows": self.row_numbers}
+
+    @classmethod
+    def from_arrays(cls, meta: Mapping[str, Any], arrays: Mapping[str, Array]) -> "Table":
+        try:
+            saved, rows = _SavedTable.model_validate(meta), arrays["rows"]
+            columns = _saved_columns(saved, arrays, len(rows))
+            names = {column.name for column in columns}
+            _require(rows.ndim == 1 and rows.dtype.kind in "iu" and len(names) == len(columns) > 0)
+        except (KeyError, IndexError, TypeError, ValueError, RecursionError):
+            raise ValueError("The saved table is damaged: its parts do not fit together.") from None
+        return cls(saved.name, columns, rows, tuple(saved.notes), tuple(saved.sheets), saved.sheet)
+
+
+class _SavedColumn(BaseModel):
+    model_config = ConfigDict(strict=True)
+    name: str
+    position: int
+    stores: list[str]
+
+
+class _SavedTable(BaseModel):
+    name: str
+    columns: list[_SavedColumn]
+    notes: list[str]
+    sheets: list[str]
+    sheet: str
+
+
+def _saved_columns(saved: _SavedTable, arrays: Mapping[str, Array], rows: int) -> tuple[Cells, ...]:
+    _require(rows > 0)
+    check_size(saved.name, rows, len(saved.columns))
+    stores = {name: arrays[name] for name in STORES}
+    _require(all(own.dtype == name and own.shape[1:] == (rows,) for name, own in stores.items()))
+    waiting = {name: list(own)[::-1] for name, own in stores.items()}
+    columns = []
+    for column, words in zip(saved.columns, json.loads(arrays["words"].tobytes()), strict=True):
+        own = {name: waiting[name].pop() for name in column.stores}
+        numbers = own.get("float64", own.get("float32", no_numbers(rows)))
+        codes = own.get("int32", no_codes(rows))
+        _require(words[:1] == [""] and all(isinstance(word, str) for word in words))
+        _require(codes.min() >= 0 and codes.max() < len(words) and not np.isinf(numbers).any())
+        columns.append(Cells(column.name, column.position, numbers, codes, tuple(words)))
+    _require(not any(waiting.values()))
+    return tuple(columns)
+
+
+def _require(holds: object) -> None:
+    if not holds:
+        raise ValueError
+
+
+def check_size(name: str, rows: int, columns: int, most_cells: int = MOST_CELLS) -> None:
+    for count, most, what in (
+        (rows, MOST_ROWS, "rows"),
+        (columns, MOST_COLUMNS, "columns"),
+        (rows * columns, most_cells, "cells"),
+    ):
+        if count > most:
+            raise ValueError(f"{name} has more than the limit of {most:,} {what}. Use part of it.")
+
+
+def name_key(name: str) -> str:
+    """Names with one key match: case, blanks and x₁ against x1 do not count."""
+    return " ".join(normalize("NFKC", name).casefold().split())
+
+
+def default_name(position: int) -> str:
+    return f"column {position}"
+
+
+def are_default_names(names: Iterable[str]) -> bool:
+    return all(re.fullmatch(r"column \d+", name) for name in names)
+
+
+def unique_names(names: Sequence[str]) -> list[str]:
+    """Later columns of one name become "name (2)" and so on."""
+    given, unique = set(names), dict[str, None]()
+    for name in names:
+        candidate, count = name, 1
+        while candidate in unique or (count > 1 and candidate in given):
+            count += 1
+            candidate = f"{name} ({count})"
+        unique[candidate] = None
+    return list(unique)
+
+
+def listed(items: Sequence[object], most: int = 30) -> str:
+    shown = ", ".join(map(str, items[:most]))
+    return shown if len(items) <= most else f"{shown} and {len(items) - most:,} more"
+
+
+def counted(count: int, noun: str) -> str:
+    return f"{count:,} {noun}{'' if count == 1 else 's'}"
+
+
+def quoted(text: str) -> str:
+    line = " ".join(text.split())
+    return f"“{line}”" if len(line) <= 50 else f"“{line[:50]}…”"

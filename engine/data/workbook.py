@@ -1,0 +1,122 @@
+"""A workbook's sheet as comma-separated text, so that one reader serves every kind of file."""
+
+import csv
+import io
+import re
+import zipfile
+import zlib
+from collections.abc import Callable
+from dataclasses import dataclass
+from typing import IO, TYPE_CHECKING
+
+from engine.data.table import check_size, listed, name_key
+
+if TYPE_CHECKING:
+    from python_calamine import CalamineSheet, CalamineWorkbook
+
+SIGNATURES = (b"PK\x03\x04", b"\xd0\xcf\x11\xe0")  # .xlsx and .ods are zips; .xls is the other
+MOST_BYTES = 200_000_000  # unpacked
+MOST_CELLS = 5_000_000
+_FILLED_CELL = re.compile(rb'<c r="([A-Z]+)(\d+)"[^>]*(?<!/)>(?!</c>)')
+
+
+@dataclass(frozen=True)
+class Sheet:
+    name: str
+    all_names: tuple[str, ...]
+    text: bytes
+
+
+def read_sheet(
+    file: IO[bytes], name: str, wanted: str | None, tick: Callable[[float], None]
+) -> Sheet:
+    from python_calamine import CalamineError, CalamineWorkbook, PasswordError, SheetTypeEnum
+
+    try:
+        _check_unpacked_size(file, name, tick)
+        file.seek(0)
+        with CalamineWorkbook.from_filelike(file) as book:
+            names = [s.name for s in book.sheets_metadata if s.typ == SheetTypeEnum.WorkSheet]
+            sheet = _choose(book, name, names, wanted)
+            return Sheet(sheet.name, tuple(names), _as_text(sheet, name, tick))
+    except PasswordError:
+        raise ValueError(f"{name} is locked with a password. Save a copy without one.") from None
+    except (CalamineError, zipfile.BadZipFile, zlib.error, EOFError, NotImplementedError):
+        raise ValueError(
+            f"{name} is damaged, or is an archive or a document and not a workbook."
+        ) from None
+
+
+def _check_unpacked_size(file: IO[bytes], name: str, tick: Callable[[float], None]) -> None:
+    """Calamine holds a whole sheet in memory, with room for every cell up to the farthest."""
+    size, parts = file.seek(0, io.SEEK_END), []
+    archive = zipfile.ZipFile(file) if zipfile.is_zipfile(file) else None
+    if archive:
+        parts = [part for part in archive.infolist() if part.filename.endswith((".xml", ".bin"))]
+    if max(size, sum(part.file_size for part in parts)) > MOST_BYTES:
+        raise ValueError(
+            f"{name} unpacks to more than the limit of {MOST_BYTES // 10**6} MB for a workbook. "
+            "Save the sheet as CSV."
+        )
+    for part in parts:
+        if archive and "worksheets/" in part.filename and not part.flag_bits & 1:
+            rows = columns = 0
+            with archive.open(part) as xml:
+                while block := xml.read(500_000):
+                    tick(0)
+                    if cells := _FILLED_CELL.findall(block):
+                        rows = max(rows, int(cells[-1][1]))
+                        columns = max(columns, *map(_column_number, {cell[0] for cell in cells}))
+                    _check_cells(name, rows, columns, 2 * MOST_CELLS)
+
+
+def _column_number(letters: bytes) -> int:
+    return sum((letter - ord("@")) * 26**power for power, letter in enumerate(letters[::-1]))
+
+
+def _check_cells(name: str, rows: int, columns: int, most: int = MOST_CELLS) -> None:
+    if rows * columns > most:
+        raise ValueError(
+            f"A sheet of {name} reaches to row {rows:,} and column {columns:,}, past the limit of "
+            f"{MOST_CELLS:,} cells for a workbook. Clear any stray cells, or save it as CSV."
+        )
+    check_size(name, rows, columns)
+
+
+def _choose(
+    book: "CalamineWorkbook", name: str, names: list[str], wanted: str | None
+) -> "CalamineSheet":
+    """The wanted sheet, or else the first that could hold a table, which a cover page cannot."""
+    from python_calamine import SheetVisibleEnum
+
+    if not names:
+        raise ValueError(f"{name} has no sheet with cells.")
+    if wanted is not None:
+        known = {str(number): sheet for number, sheet in enumerate(names, 1)}
+        known |= {name_key(sheet): sheet for sheet in names}
+        if name_key(wanted) not in known:
+            raise ValueError(f"{name} has no sheet “{wanted}”. Its sheets are: {listed(names)}.")
+        return book.get_sheet_by_name(known[name_key(wanted)], load_merged_cells=False)
+    hidden = {s.name for s in book.sheets_metadata if s.visible != SheetVisibleEnum.Visible}
+    passed_over = []
+    for candidate in sorted(names, key=hidden.__contains__):
+        sheet = book.get_sheet_by_name(candidate, load_merged_cells=False)
+        if min(sheet.height, sheet.width) > 1:
+            return sheet
+        passed_over.append(sheet)
+    return max(passed_over, key=lambda sheet: sheet.height)
+
+
+def _as_text(sheet: "CalamineSheet", name: str, tick: Callable[[float], None]) -> bytes:
+    if sheet.end is None:
+        return b""
+    rows = sheet.end[0] + 1
+    _check_cells(name, rows, sheet.width)
+    text = io.StringIO()
+    writer = csv.writer(text, lineterminator="\n", quoting=csv.QUOTE_ALL)
+    for index, row in enumerate(sheet.iter_rows()):
+        # Fifteen digits are what a spreadsheet shows: 0.1 + 0.2 is 0.3 there.
+        writer.writerow([f"{cell:.15g}" if isinstance(cell, float) else cell for cell in row])
+        if index % 50 == 0:
+            tick(index / rows)
+    return text.getvalue().encode()

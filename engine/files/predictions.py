@@ -1,0 +1,148 @@
+"""Predicting a whole table, with its columns read as they were in training."""
+
+from collections.abc import Iterator
+from dataclasses import dataclass
+
+import numpy as np
+
+from engine.arrays import Array
+from engine.data.cells import Cells
+from engine.data.dataset import Column, label_key
+from engine.data.encoding import UNSEEN
+from engine.data.guesses import mostly_numbers
+from engine.data.numerals import number_text
+from engine.data.table import (
+    Table,
+    are_default_names,
+    counted,
+    listed,
+    name_key,
+    quoted,
+    unique_names,
+)
+from engine.files.csv_text import csv_text
+from engine.training.model import Model
+
+BLOCK_CELLS = 500_000  # a large table is handled in blocks, so that it never exists twice
+
+
+@dataclass(frozen=True, eq=False)
+class Predictions:
+    table: Table
+    names: tuple[str, ...]  # of the added columns: the answers', then the probabilities'
+    answers: Array  # (rows, targets): labels, or values in the user's units
+    probabilities: Array  # (rows, classes); it has no columns in regression
+    notes: tuple[str, ...]
+
+    def csv(self) -> str:
+        # The new columns keep their names; an earlier prediction in the table is renumbered.
+        names = unique_names([*self.names, *self.table.names])
+        return csv_text([*names[len(self.names) :], *names[: len(self.names)]], self._rows())
+
+    def _rows(self) -> Iterator[list[str]]:
+        step = max(1, BLOCK_CELLS // len(self.table.columns))
+        for start in range(0, len(self.table), step):
+            rows = slice(start, start + step)
+            cells = zip(*(column.texts(rows) for column in self.table.columns), strict=True)
+            added = self.answers[rows].tolist(), self.probabilities[rows].tolist()
+            for own, answers, shares in zip(cells, *added, strict=True):
+                yield [*own, *map(_answer_text, answers), *(f"{share:.6g}" for share in shares)]
+
+
+def _answer_text(answer: object) -> str:
+    return f"{answer:.10g}" if isinstance(answer, float) else str(answer)
+
+
+def input_names(model: Model) -> tuple[str, ...]:
+    """What to give `read_table` as `expected`."""
+    return tuple(column.name for column in model.inputs.columns)
+
+
+def predict_table(model: Model, table: Table) -> Predictions:
+    columns, notes = _match(model, table)
+    block = max(1, BLOCK_CELLS // len(columns))
+    values = []
+    for learnt, cells in zip(model.inputs.columns, columns, strict=True):
+        if learnt.labels is None:
+            notes += _check_numbers(cells, table, model.inputs.allows_gaps)
+        values.append(cells.numbers if learnt.labels is None else _codes(learnt, cells))
+    outputs = np.empty((len(table), len(model.target.names)))
+    unseen: dict[str, int] = {}
+    for start in range(0, len(table), block):
+        x = np.array([own[start : start + block] for own in values], float).T
+        outputs[start : start + block] = model.predict(x)
+        for name, count in model.inputs.count_unseen(x).items():
+            unseen[name] = unseen.get(name, 0) + count
+    notes += [
+        f"{name} has a category not seen in training in {counted(count, 'row')}. "
+        "There it counts as none of the known ones."
+        for name, count in unseen.items()
+    ]
+    gaps = [(cells.name, np.isnan(own).sum()) for cells, own in zip(columns, values, strict=True)]
+    if filled := [f"{count:,} in {name}" for name, count in gaps if count]:
+        notes.append(f"Missing cells are filled in as in training: {listed(filled, 8)}.")
+    targets = [column.name for column in model.target.columns]
+    names = ["prediction"] if len(targets) == 1 else [f"prediction {name}" for name in targets]
+    share_names, shares = _probabilities(model, outputs)
+    answers = model.target.answers(outputs)
+    return Predictions(table, (*names, *share_names), answers, shares, (*table.notes, *notes))
+
+
+def _match(model: Model, table: Table) -> tuple[list[Cells], list[str]]:
+    """The table's column for each input, and a note if they were not matched by name."""
+    wanted = input_names(model)
+    headerless = are_default_names(table.names)
+    if headerless and len(table.names) == len(wanted):
+        note = f"The columns are taken to be the inputs, in order: {listed(wanted)}."
+        return list(table.columns), [note] * (table.names != wanted)
+    exact = dict(zip(table.names, table.columns, strict=True))
+    loose = {name_key(column.name): column for column in reversed(table.columns)}
+    found = [exact.get(name) or loose.get(name_key(name)) for name in wanted]
+    if missing := [name for name, column in zip(wanted, found, strict=True) if not column]:
+        raise ValueError(
+            f"{table.name} lacks {counted(len(missing), 'column')} that the network needs: "
+            f"{listed(missing)}. Its columns are: {listed(table.names)}."
+        )
+    note = f"The columns are taken to stand where they did in training: {listed(wanted)}."
+    return list(filter(None, found)), [note] * headerless
+
+
+def _check_numbers(cells: Cells, table: Table, allows_gaps: bool) -> list[str]:
+    """A note on stray words. Where they cannot count as gaps, a ValueError."""
+    facts = cells.facts
+    if not facts.words and (allows_gaps or facts.numbers == len(table)):
+        return []
+    row = facts.first_word if facts.words else int(np.isnan(cells.numbers).argmax())
+    what = quoted(cells.text(row)) if cells.text(row) else "nothing"
+    found = f"{cells.name} needs a number, but row {table.row_numbers[row]} has {what}."
+    if not allows_gaps or not mostly_numbers(cells):
+        raise ValueError(found)
+    return [f"{found} A word there counts as missing."]
+
+
+def _codes(learnt: Column, cells: Cells) -> Array:
+    """Each row's place among the training labels, found by its text or else by its number."""
+    known = {label_key(label): code for code, label in enumerate(learnt.labels or ())}
+    labels, places = cells.categories
+    filled = ~np.isnan(places)
+    numbers = cells.numbers[filled][np.unique(places[filled], return_index=True)[1]]
+    codes = [
+        known.get(label_key(label), known.get(label_key(number_text(number)), UNSEEN))
+        for label, number in zip(labels, numbers, strict=True)
+    ]
+    return np.take([*codes, np.nan], np.nan_to_num(places, nan=len(codes)).astype(int))
+
+
+def _probabilities(model: Model, outputs: Array) -> tuple[list[str], Array]:
+    target = model.target
+    if target.classes is None:
+        return [], outputs[:, :0]
+    true_shares = model.network.shape.output in ("logistic", "softmax")
+    if len(target.columns) > 1:
+        pairs = zip(target.columns, target.labels, strict=True)
+        classes = [f"{column.name}={labels[1]}" for column, labels in pairs]
+    else:
+        classes = list(map(str, target.labels[0]))
+        if not target.one_per_class:
+            outputs = np.hstack([1 - outputs, outputs])
+    return [f"{'probability' if true_shares else 'score'} {name}" for name in classes], outputs

@@ -1,0 +1,208 @@
+"""A trained network's results in the user's own units and labels."""
+
+from collections.abc import Callable
+from dataclasses import dataclass
+
+import numpy as np
+
+from engine.arrays import Array
+from engine.data.target import MOST_CLASSES, TargetCoding
+from engine.net.network import Network
+from engine.training.metrics import score, score_name
+from engine.training.model import network_outputs
+from engine.training.problem import Problem
+
+MOST_MISTAKES = 50
+SHUFFLE_WORK = 2 * 10**10  # multiplications, about a second
+SHUFFLED_ROWS = (50, 2_000)  # the fewest and the most
+SHUFFLES = (5, 40)  # for many rows, and for very few
+
+
+@dataclass(frozen=True)
+class ClassFigures:
+    label: str
+    precision: float | None  # None if it is never predicted
+    recall: float | None  # None if no row has it
+    count: int
+
+
+@dataclass(frozen=True, eq=False)
+class Confusion:
+    labels: tuple[str, ...]
+    counts: Array  # [actual, predicted]
+
+    @property
+    def classes(self) -> tuple[ClassFigures, ...]:
+        sums = np.array([self.counts.diagonal(), self.counts.sum(axis=0), self.counts.sum(axis=1)])
+        return tuple(
+            ClassFigures(label, right / said if said else None, right / had if had else None, had)
+            for label, (right, said, had) in zip(self.labels, sums.T.tolist(), strict=True)
+        )
+
+
+@dataclass(frozen=True, eq=False)
+class Amounts:
+    names: tuple[str, ...]  # of the targets
+    actual: Array  # (rows, targets)
+    predicted: Array
+
+    @property
+    def mean_errors(self) -> tuple[float, ...]:
+        """Each target's mean absolute error."""
+        return tuple(np.abs(self.predicted - self.actual).mean(axis=0).tolist())
+
+
+@dataclass(frozen=True)
+class Mistake:
+    row: int  # in the data set
+    actual: str
+    predicted: str
+
+
+@dataclass(frozen=True)
+class Importance:
+    name: str
+    drop: float  # how far the score falls when this column is shuffled
+    spread: float  # the standard deviation of that over the shuffles
+
+
+@dataclass(frozen=True, eq=False)
+class Results:
+    part: str  # "test", or "train" when there are no test rows
+    rows: Array  # the data set's rows that were judged
+    score_name: str
+    score: float | None  # None for an R² of targets that do not vary
+    baseline: float | None  # the score of always answering `baseline_answer`
+    baseline_answer: str
+    confusion: Confusion | None  # in classification
+    amounts: Amounts | None  # in regression
+    mistakes: tuple[Mistake, ...]  # the worst first
+    importances: tuple[Importance, ...]  # the largest first
+    importance_note: str  # says so if they come from a sample
+
+
+def results(
+    problem: Problem, network: Network, progress: Callable[[float], object] | None = None
+) -> Results:
+    """`progress` hears the share done, and may raise to cancel."""
+    part = "test" if len(problem.rows["test"]) else "train"
+    rows, target = problem.rows[part], problem.target
+    x, y = problem.encoded(part, network.dtype)
+    outputs = network_outputs(network, x)
+    usual = _usual_answer(problem)
+    always = np.broadcast_to(target.encode(usual), y.shape)
+    confusion = amounts = None
+    with np.errstate(all="ignore"):
+        errors = np.square(outputs - y).sum(axis=1)
+        if target.classes is None:
+            actual, predicted = problem.data.y[rows], target.decode(outputs)
+            amounts = Amounts(target.names, actual, predicted)
+        else:
+            actual, predicted = target.choose(y), target.choose(outputs)
+            confusion, usual = _confusion(target, actual, predicted), target.class_numbers(usual)
+    wrong = np.flatnonzero((actual != predicted).any(axis=1))
+    worst = wrong[np.argsort(-errors[wrong], kind="stable")[:MOST_MISTAKES]]
+    mistakes = tuple(
+        Mistake(int(rows[i]), _in_words(target, actual[i]), _in_words(target, predicted[i]))
+        for i in worst
+    )
+    return Results(
+        part,
+        rows,
+        score_name(problem),
+        _score(problem, outputs, y),
+        _score(problem, always, y),
+        _in_words(target, usual[0]),
+        confusion,
+        amounts,
+        mistakes,
+        *_importances(problem, network, rows, progress),
+    )
+
+
+def _score(problem: Problem, outputs: Array, y: Array) -> float | None:
+    value = score(problem, outputs, y)
+    return None if value is None else float(value)
+
+
+def _usual_answer(problem: Problem) -> Array:
+    """(1, targets): the training rows' mean, or their commonest answer."""
+    y = problem.data.y[problem.rows["train"]]
+    if problem.target.classes is None:
+        return np.array([y.mean(axis=0)])
+    answers, counts = np.unique(y, axis=0, return_counts=True)
+    return np.array([answers[counts.argmax()]])
+
+
+def _in_words(target: TargetCoding, answer: Array) -> str:
+    """One row's values, or its class numbers."""
+    if target.classes is None:
+        return ", ".join(f"{value:.6g}" for value in answer)
+    if target.exclusive and len(answer) > 1:
+        return target.names[answer.argmax()]
+    return ", ".join(str(labels[i]) for labels, i in zip(target.labels, answer, strict=True))
+
+
+def _confusion(target: TargetCoding, actual: Array, predicted: Array) -> Confusion:
+    """With several targets each combination of answers is a class, and the rarest are pooled."""
+    if len(target.columns) == 1:
+        answers = np.arange(len(target.labels[0]))[:, None]
+        places = np.concatenate([actual, predicted])[:, 0]
+    else:
+        answers, places = np.unique(np.vstack([actual, predicted]), axis=0, return_inverse=True)
+    common = np.argsort(-np.bincount(places, minlength=len(answers)), kind="stable")
+    shown = np.sort(common[:MOST_CLASSES])
+    labels = [_in_words(target, answer) for answer in answers[shown]]
+    labels += ["others"] * (len(shown) < len(answers))
+    place_of = np.full(len(answers), len(shown))
+    place_of[shown] = np.arange(len(shown))
+    counts = np.zeros((len(labels), len(labels)), int)
+    np.add.at(counts, tuple(place_of[places].reshape(2, -1)), 1)
+    return Confusion(tuple(labels), counts)
+
+
+def _importances(
+    problem: Problem, network: Network, rows: Array, progress: Callable[[float], object] | None
+) -> tuple[tuple[Importance, ...], str]:
+    """Each input column is shuffled among the rows, to see what the score loses without it."""
+    random = np.random.default_rng([0, 2])
+    inputs, all_rows = problem.inputs, len(rows)
+    width = len(inputs.columns)
+    affordable = SHUFFLE_WORK // (network.shape.parameter_count + 20 * sum(network.shape.sizes))
+    count = min(all_rows, int(np.clip(affordable // width, *SHUFFLED_ROWS)))
+    rows = np.sort(random.choice(rows, count, replace=False))
+    columns = np.sort(random.permutation(width)[: max(10, affordable // count)])
+    wanted = np.clip(SHUFFLED_ROWS[1] // count, *SHUFFLES)
+    shuffles = int(np.clip(affordable // (count * width), 1, wanted))
+    x, y = problem.encode(rows, network.dtype)
+    whole = _score(problem, network_outputs(network, x), y)
+    if whole is None:
+        return (), "The target does not vary in these rows, so no input can matter."
+    owners = np.array([column for column, _ in inputs.sources])
+    shuffled = x.copy()
+
+    def drop(column: int, order: Array) -> float:
+        if inputs.features is None:
+            own = np.flatnonzero(owners == column)
+            shuffled[:, own] = x[:, own][order]
+        else:  # a column feeds several features, and a feature may take two columns
+            own, raw = np.arange(inputs.width), problem.data.x[rows]
+            raw[:, column] = raw[order, column]
+            shuffled[:, own] = inputs.encode(raw)
+        left = _score(problem, network_outputs(network, shuffled), y)
+        shuffled[:, own] = x[:, own]
+        return whole - (left or 0.0)
+
+    found = []
+    orders = [random.permutation(count) for _ in range(shuffles)]
+    for done, column in enumerate(columns):
+        if progress:
+            progress(done / len(columns))
+        with np.errstate(all="ignore"):
+            drops = np.array([drop(column, order) for order in orders])
+            mean, spread = np.nan_to_num([drops.mean(), drops.std()]).tolist()
+        found.append(Importance(inputs.columns[column].name, mean, spread))
+    sampled = [f"{count:,} of the {all_rows:,} rows"] * (count < all_rows)
+    sampled += [f"{len(columns):,} of the {width:,} inputs"] * (len(columns) < width)
+    note = f"To be quick, this is measured on {' and '.join(sampled)}." if sampled else ""
+    return tuple(sorted(found, key=lambda importance: -importance.drop)), note
