@@ -1,13 +1,14 @@
 """What goes on inside each layer: its gradient, its idle neurons, and the data as it sees them."""
 
 from dataclasses import dataclass
-from math import isfinite
+from itertools import zip_longest
+from math import inf, isfinite, sqrt
 
 import numpy as np
 
 from engine.arrays import Array, spaced
 from engine.data.dataset import SUBSCRIPTS
-from engine.net.activations import ACTIVATIONS, Activation
+from engine.net.activations import ACTIVATIONS
 from engine.net.network import Network
 from engine.net.passes import Layer, Pass
 from engine.training.problem import Problem
@@ -30,6 +31,7 @@ class LayerStats:
     activations: Array  # (rows, neurons)
     dead: Array  # for each neuron: a rectifier that no row switches on
     saturated: Array  # for each neuron: at a flat end of its curve for nearly every row
+    delta: float  # the length of a row's error term δ, as a root mean square over the rows
 
 
 @dataclass(frozen=True, eq=False)
@@ -49,7 +51,6 @@ def layer_stats(problem: Problem, network: Network, most_rows: int = MOST_ROWS) 
     """One for each hidden layer, and last the output layer."""
     x, y = sample(problem, network.dtype, most_rows)
     room = Pass(network, len(x))
-    activations = [*(ACTIVATIONS[name] for name in network.shape.activations), None]
     with np.errstate(all="ignore"):
         room.backward(x.T, y.T)
         return [
@@ -57,10 +58,11 @@ def layer_stats(problem: Problem, network: Network, most_rows: int = MOST_ROWS) 
                 _gradient_size(layer, len(x)),
                 spaced(layer.weights.reshape(-1), MOST_WEIGHTS),
                 _finite(layer.a.T),
-                _dead(layer, activation),
-                _saturated(layer, activation),
+                _dead(layer, name),
+                flat_ends(layer.a, name).sum(axis=1) >= SATURATED_ROWS * len(x),
+                _length(layer.delta) / sqrt(len(x)),
             )
-            for layer, activation in zip(room.layers, activations, strict=True)
+            for layer, name in zip_longest(room.layers, network.shape.activations)
         ]
 
 
@@ -142,23 +144,27 @@ def _finite(values: Array) -> Array:
     return values if np.isfinite(values).all() else np.nan_to_num(values)
 
 
+def _length(values: Array) -> float:
+    flat = values.reshape(-1).astype(float, copy=False)  # squares of float32 would underflow
+    length = sqrt(flat.dot(flat))
+    return length if isfinite(length) else float(np.finfo(np.float32).max)
+
+
 def _gradient_size(layer: Layer, rows: int) -> float:
-    summed = layer.gradient[:-1].reshape(-1).astype(float, copy=False)  # float32 would underflow
-    size = float(np.sqrt(summed.dot(summed) / len(summed))) / rows
-    return size if isfinite(size) else float(np.finfo(layer.gradient.dtype).max)
+    return _length(layer.gradient[:-1]) / sqrt(layer.weights.size) / rows
 
 
-def _dead(layer: Layer, activation: Activation | None) -> Array:
-    if activation is None or not activation.rectifier:
+def _dead(layer: Layer, name: str | None) -> Array:
+    if name is None or not ACTIVATIONS[name].rectifier:
         return np.zeros(len(layer.a), bool)
     dead: Array = np.abs(layer.slope).max(axis=1) < DEAD_SLOPE
     return dead
 
 
-def _saturated(layer: Layer, activation: Activation | None) -> Array:
-    if activation is None or not isfinite(activation.limits[1]):
-        return np.zeros(len(layer.a), bool)
-    low, high = activation.limits
-    flat = np.abs(layer.a - (low + high) / 2) > (high - low) * (0.5 - SATURATED_MARGIN)
-    saturated: Array = flat.mean(axis=1) >= SATURATED_ROWS
-    return saturated
+def flat_ends(a: Array, name: str | None) -> Array:
+    """Which values of this activation lie at an end where it levels off. Only bounded ones do."""
+    low, high = ACTIVATIONS[name].limits if name in ACTIVATIONS else (-inf, inf)
+    if not isfinite(high):
+        return np.zeros(a.shape, bool)
+    flat: Array = np.abs(a - (low + high) / 2) > (high - low) * (0.5 - SATURATED_MARGIN)
+    return flat

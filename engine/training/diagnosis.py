@@ -1,0 +1,347 @@
+"""Says what is wrong with a run, gives the evidence, and offers a fix.
+
+A cause is looked for only when the network fits its training rows clearly worse than the data
+allows. The rules are asked in order, causes before their symptoms, and the first to answer wins.
+"""
+
+from collections.abc import Callable
+from dataclasses import dataclass
+from typing import Any
+
+import numpy as np
+
+from engine.arrays import Array
+from engine.training import fixes
+from engine.training.evidence import Evidence
+from engine.training.fixes import Fix
+from engine.training.layer_stats import LayerStats, flat_ends
+from engine.training.metrics import evaluate, score, score_name, solved
+from engine.training.run import Run
+from engine.training.yardstick import straight_outputs
+
+KINDS = (
+    "diverged",
+    "rate_too_high",
+    "rate_too_low",
+    "dead_neurons",
+    "saturated",
+    "vanishing_gradient",
+    "symmetric_start",
+    "needs_hidden_layer",
+    "stuck",
+    "overfitting",
+    "unscaled_inputs",
+)
+
+FEWEST_UPDATES = 20  # a student who steps through the first updates is left in peace
+EARLY, HALF, LATE = 0.1, 0.5, 1.0  # shares of the run's time
+STILL, FLAT, SLOW = 0.01, 0.05, 0.2  # Evidence.fall
+SMOOTH, JUMPY = 0.002, 0.025  # Evidence.jitter
+BLOW_UP = 2  # times the loss at the start
+SMALL_INPUT, LARGISH_INPUT, LARGE_INPUT = 0.05, 5, 20
+TWIN_TOLERANCE = 1e-6
+SOME_DEAD, MOST_DEAD = 0.5, 0.85  # shares of a layer's neurons
+MOSTLY_FLAT = 0.7  # share of a layer's activations
+VANISHED = 0.03  # the first layer's δ over the output's
+SMALL_START, LARGE_START = 0.3, 3  # init_scale
+STRONG_DROPOUT = 0.2
+NARROW = 2  # neurons
+TEST_RISE = 1.3  # times the lowest test loss
+TEST_RISE_OF_START = 0.1  # a rise from next to nothing is one or two rows' doing
+TEST_GAP = 1.5  # times the training loss
+CURVE_STRETCHES = 50
+SCORED_ROWS = 397
+
+
+@dataclass(frozen=True)
+class Finding:
+    kind: str
+    message: str
+    fix_label: str
+    fix: dict[str, Any]  # changes to the settings, for a run that starts again
+
+
+def diagnose(run: Run) -> list[Finding]:
+    """What is wrong at `run.latest`, most important first. Nothing, for a healthy run."""
+    with np.errstate(all="ignore"):
+        if run.stop == "diverged":
+            seen = Evidence(run)
+            return [finding for finding in (_unscaled(seen), _diverged(seen)) if finding]
+        if run.latest.updates < FEWEST_UPDATES:
+            return []
+        seen = Evidence(run)
+        rules = (*(CAUSES if _in_trouble(seen) else ()), _overfitting)
+        finding = next(filter(None, (rule(seen) for rule in rules)), None)
+        return [finding] if finding else []
+
+
+def _found(kind: str, message: str, fix: Fix) -> Finding:
+    return Finding(kind, message, fix.label, dict(fix.changes))
+
+
+def _number(value: float) -> str:
+    return f"{value:,.0f}" if 100 <= abs(value) < 1e7 else f"{value:.3g}"
+
+
+def _in_trouble(seen: Evidence) -> bool:
+    """Poor, and not on its way: the loss has slowed, jumps about, or is out of time."""
+    goal = seen.settings.target_loss or 0.0
+    if seen.updates < FEWEST_UPDATES or len(seen.losses) < 2 or seen.loss <= goal:
+        return False
+    stalled = seen.fall < SLOW or seen.jitter > JUMPY or seen.finished
+    return stalled and seen.poor(seen.outputs)
+
+
+def _diverged(seen: Evidence) -> Finding:
+    settings = seen.settings
+    text = f"Training diverged in epoch {seen.run.latest.epoch + 1:,}: "
+    if settings.init_scale > 1 and not seen.rate_is_high:
+        text += f"from a start scaled by {settings.init_scale:g}, the weights grew without bound."
+        return _found("diverged", text, fixes.usual_start(settings))
+    if settings.lr * settings.l2 > 1 and not seen.rate_is_high:
+        text += f"an L2 penalty of {settings.l2:g} throws each weight further past zero."
+        return _found("diverged", text, fixes.NO_PENALTY)
+    text += f"at rate {settings.lr:g} each step overshot further than the last."
+    return _found("diverged", text, fixes.lower_rate(seen))
+
+
+def _twins(matrix: Array) -> bool:
+    """Whether a layer's neurons are copies of one, or its only neuron has no weights."""
+    if matrix.shape[1] == 1:
+        return not matrix[:-1].any()
+    return bool(np.ptp(matrix, axis=1).max() <= TWIN_TOLERANCE * np.abs(matrix).max())
+
+
+def _symmetric(seen: Evidence) -> Finding | None:
+    pairs = zip(seen.start.matrices[:-1], seen.network.matrices, strict=False)
+    for layer, (first, now) in enumerate(pairs, 1):
+        if _twins(first) and _twins(now):
+            count = now.shape[1]
+            text = (
+                f"The {count} neurons of hidden layer {layer} started with the same weights, so "
+                "they get the same updates and act as one."
+                if count > 1
+                else f"The weights of hidden layer {layer} start at 0, and no gradient moves them."
+            )
+            return _found("symmetric_start", text, fixes.usual_start(seen.settings))
+    return None
+
+
+def _straight(seen: Evidence) -> Finding | None:
+    if set(seen.settings.activations) - {"linear"}:
+        return None
+    best = straight_outputs(seen.x, seen.y, seen.run.shape)
+    if not seen.poor(best):
+        return None
+    problem = seen.run.problem
+    reached = score(problem, seen.outputs, seen.y) or 0.0
+    why = "With only linear layers" if seen.settings.hidden else "Without a hidden layer"
+    what = "fit a straight line" if problem.target.classes is None else "draw straight boundaries"
+    text = f"{why} the network can only {what}, and this data needs a bend: "
+    text += f"{score_name(problem)} is {_number(round(reached, 2) + 0.0)}."
+    return _found("needs_hidden_layer", text, fixes.bent(seen))
+
+
+def _unscaled(seen: Evidence, large: float = LARGE_INPUT) -> Finding | None:
+    problem = seen.run.problem
+    if problem.inputs.mean is not None:
+        return None
+    sizes, spreads = np.sqrt(np.square(seen.x).mean(axis=0)), seen.x.std(axis=0)
+    if sizes.max() > large:
+        name, values = problem.inputs.names[sizes.argmax()], seen.x[:, sizes.argmax()]
+    elif 0 < spreads.max() < SMALL_INPUT:
+        name, values = problem.inputs.names[spreads.argmax()], seen.x[:, spreads.argmax()]
+    elif np.abs(seen.y).mean() > LARGE_INPUT:
+        name, values = "The target", seen.y
+    else:
+        return None
+    text = (
+        f"{name[:30]} runs from {_number(values.min())} to {_number(values.max())}, but a network "
+        "learns best from numbers around −1 to 1."
+    )
+    return _found("unscaled_inputs", text, fixes.SCALED)
+
+
+def _flattest(seen: Evidence, layers: list[LayerStats]) -> tuple[float, str]:
+    """The largest share of a layer's activations that is saturated, and that in words."""
+    shape = seen.run.shape
+    # Cross-entropy cancels the output's slope, so only a squared loss suffers from a flat one.
+    names = (*shape.activations, shape.output if shape.loss == "squared" else None)
+    shares = [flat_ends(s.activations, name).mean() for s, name in zip(layers, names, strict=True)]
+    layer = int(np.argmax(shares))
+    where = f"hidden layer {layer + 1}" if layer < len(shape.activations) else "the output"
+    return shares[layer], f"{shares[layer]:.0%} of the activations in {where}"
+
+
+def _saturated(seen: Evidence) -> Finding | None:
+    """Saturated from the start. Neurons that get there by learning are seldom the cause."""
+    share, which = _flattest(seen, seen.layers)
+    if min(share, _flattest(seen, seen.first_layers)[0]) < MOSTLY_FLAT:
+        return None
+    text = f"Large weights hold {which} where the curve is flat, so little gradient gets through."
+    usual = seen.settings.init == "auto" and seen.settings.init_scale == 1
+    if usual and seen.run.setup.start is None:  # then it is the inputs that are large
+        return _unscaled(seen, LARGISH_INPUT)
+    return _found("saturated", text, fixes.usual_start(seen.settings))
+
+
+def _deadest(layers: list[LayerStats]) -> tuple[float, str]:
+    """The largest share of a layer's neurons that is dead, and those neurons in words."""
+    layer = int(np.argmax([stats.dead.mean() for stats in layers]))
+    dead = layers[layer].dead
+    verb = "is" if dead.sum() == 1 else "are"
+    return dead.mean(), f"{dead.sum()} of {len(dead)} neurons in hidden layer {layer + 1} {verb}"
+
+
+def _dead(seen: Evidence, at_least: float = MOST_DEAD) -> Finding | None:
+    share, which = _deadest(seen.layers)
+    if share < at_least or seen.penalised:
+        return None
+    text = f"{which} dead: off for every row, with no gradient to bring them back."
+    if seen.rate_is_high and share > _deadest(seen.first_layers)[0]:
+        text = f"{which} dead: steps at rate {seen.settings.lr:g} switched them off for good."
+        return _found("dead_neurons", text, fixes.lower_rate(seen))
+    if seen.settings.init_scale > 1:
+        return _found("dead_neurons", text, fixes.usual_start(seen.settings))
+    return _found("dead_neurons", text, fixes.swapped(seen.settings, {"relu", "silu"}, "tanh"))
+
+
+def _some_dead(seen: Evidence) -> Finding | None:
+    return _dead(seen, SOME_DEAD) if seen.fall < FLAT and seen.waited(HALF) else None
+
+
+def _rate_too_high(seen: Evidence) -> Finding | None:
+    rate, losses = f"Rate {seen.settings.lr:g} is too high", seen.losses
+    share, which = _flattest(seen, seen.layers)
+    high = seen.rate_is_high
+    stalled = seen.fall < SLOW or (high and seen.finished)
+    suspect = high or (seen.waited(HALF) and not _hindrance(seen))
+    if seen.jitter > JUMPY and stalled and suspect:
+        low, top = _number(seen.recent.min()), _number(seen.recent.max())
+        text = f"{rate}: the steps overshoot, and the loss jumps between {low} and {top}."
+    elif high and losses.max() > BLOW_UP * losses[0] and not seen.penalised:
+        text = f"{rate}: the loss shot up from {_number(losses[0])} to {_number(losses.max())}."
+    elif high and share >= MOSTLY_FLAT and seen.jitter > SMOOTH:
+        text = f"{rate}: its long steps have saturated {which}."
+    else:
+        return None
+    return _found("rate_too_high", text, fixes.lower_rate(seen))
+
+
+def _passed_back(layers: list[LayerStats]) -> float:
+    return layers[0].delta / layers[-1].delta if layers[-1].delta else 1.0
+
+
+def _vanishing(seen: Evidence) -> Finding | None:
+    settings = seen.settings
+    if len(settings.hidden) < 2 or not seen.waited(EARLY):
+        return None
+    share = _passed_back(seen.layers)
+    if max(share, _passed_back(seen.first_layers)) > VANISHED:
+        return None
+    if settings.init_scale <= SMALL_START or seen.run.setup.start is not None:
+        fix = fixes.usual_start(settings)
+    elif "logistic" in settings.activations:
+        fix = fixes.swapped(settings, {"logistic"}, "tanh")
+    else:
+        fix = fixes.shallower(settings)
+    left = f"only 1/{_number(round(1 / share))}" if share > 1e-30 else "none"
+    text = (
+        f"The gradient fades on its way back through {len(settings.hidden)} hidden layers: "
+        f"{left} of the output's error reaches the first."
+    )
+    return _found("vanishing_gradient", text, fix)
+
+
+def _hindrance(seen: Evidence) -> tuple[str, Fix] | None:
+    """A setting that holds the network back, in words, and its fix."""
+    settings = seen.settings
+    if not settings.train_biases:
+        return "the biases may not move", Fix("Train the biases", {"train_biases": True})
+    if seen.penalised:
+        return "the penalty holds the weights too small", fixes.NO_PENALTY
+    if settings.hidden and settings.dropout >= STRONG_DROPOUT:
+        why = f"dropout of {settings.dropout:g} is too much for this network"
+        return why, Fix("Switch dropout off", {"dropout": 0.0})
+    if not SMALL_START < settings.init_scale < LARGE_START and seen.run.setup.start is None:
+        why = f"the starting weights are {settings.init_scale:g} times their usual size"
+        return why, fixes.usual_start(settings)
+    if (neurons := min(settings.hidden, default=NARROW + 1)) <= NARROW:
+        why = f"a hidden layer of {neurons} leaves the network too little room"
+        return why, fixes.stronger(seen)
+    return None
+
+
+def _crawl(seen: Evidence) -> str:
+    since, loss = f"since epoch {seen.epochs[seen.halfway]:,.0f}", _number(seen.loss)
+    if seen.fall > SLOW:
+        return f"the loss is still {loss} after {seen.run.latest.epoch:,} epochs"
+    if seen.fall < STILL:
+        return f"the loss has stayed near {loss} {since}"
+    return f"the loss has fallen only {seen.fall:.0%} {since}, to {loss}"
+
+
+def _rate_too_low(seen: Evidence) -> Finding | None:
+    if seen.jitter > SMOOTH or seen.rate_is_high:
+        return None
+    text = f"Rate {seen.settings.lr:g} is too low"
+    if seen.rate_is_low and seen.fall < SLOW and (seen.waited(EARLY) or seen.finished):
+        text += f": {_crawl(seen)}."
+    elif seen.finished and (
+        seen.rate_is_low or (seen.waited(LATE) and seen.fall > FLAT and not _hindrance(seen))
+    ):
+        text += f" to finish in {seen.run.latest.epoch:,} epochs: the loss is "
+        text += f"{_number(seen.loss)} and still falling smoothly."
+    else:
+        return None
+    return _found("rate_too_low", text, fixes.higher_rate(seen))
+
+
+def _stuck(seen: Evidence) -> Finding | None:
+    hindrance = _hindrance(seen)
+    held_back = hindrance and (seen.ran_out or (seen.finished and seen.fall < SLOW))
+    if not (seen.waited(LATE) and (seen.fall < FLAT or held_back)):
+        return None
+    if not hindrance and seen.rate_is_high and seen.jitter > SMOOTH:
+        text = f"Rate {seen.settings.lr:g} is too high for the weights to settle: {_crawl(seen)}."
+        return _found("rate_too_high", text, fixes.lower_rate(seen))
+    why, fix = hindrance or ("the network is too small or on a plateau", fixes.stronger(seen))
+    return _found("stuck", f"{_crawl(seen).capitalize()}: {why}.", fix)
+
+
+def _overfitting(seen: Evidence) -> Finding | None:
+    run = seen.run
+    if not len(run.problem.rows["test"]):
+        return None
+    # Medians of stretches, so that neither a lucky epoch nor a spike counts.
+    count = min(CURVE_STRETCHES, max(1, len(run.curve) // 3))
+    records = np.column_stack([run.curve[name] for name in ("epoch", "train", "test")])
+    epochs, train, test = np.transpose([np.median(s, 0) for s in np.array_split(records, count)])
+    best, record = test.argmin(), run.latest.record
+    now = min(test[-1], record.test)
+    needed = max(TEST_RISE * test[best], test[best] + TEST_RISE_OF_START * seen.guess_loss)
+    learnt = train[-1] < min((1 - FLAT) * train[best], seen.guess_loss)
+    if not (learnt and now > max(needed, TEST_GAP * train[-1])):
+        return None
+    if solved(run.problem, evaluate(run.problem, seen.network, SCORED_ROWS)):
+        return None
+    text = (
+        f"Overfitting: since epoch {epochs[best]:,.0f} the test loss has risen from "
+        f"{_number(test[best])} to {_number(record.test)}, while the training loss fell to "
+        f"{_number(train[-1])}."
+    )
+    return _found("overfitting", text, fixes.restrained(seen))
+
+
+CAUSES: tuple[Callable[[Evidence], Finding | None], ...] = (
+    _straight,
+    _symmetric,
+    _unscaled,
+    _saturated,
+    _dead,
+    _rate_too_high,
+    _vanishing,
+    _rate_too_low,
+    _some_dead,
+    _stuck,
+)

@@ -1,0 +1,147 @@
+"""What can be measured about a run, each thing when a rule of the diagnosis first asks for it."""
+
+from functools import cached_property
+from math import inf
+
+import numpy as np
+
+from engine.arrays import Array
+from engine.settings import Settings, layered
+from engine.training.layer_stats import LayerStats, layer_stats, sample
+from engine.training.metrics import Scores, score, solved
+from engine.training.model import network_outputs
+from engine.training.run import Run
+from engine.training.yardstick import clash_error, error_of, reachable_error
+
+MOST_ROWS, FEWEST_ROWS = 397, 47  # primes, so that a sample keeps step with no order of the rows
+WORK = 40_000_000  # parameters times rows
+BY_HEART_ROWS = 16  # so few rows have no neighbours to speak of; a network should learn them all
+
+# Errors, as shares of the error of always giving the average answer.
+SMALL_ERROR = 0.1
+SOLVED_ERROR = 0.4  # enough when the score is reached too
+ROOM_TO_IMPROVE = 0.7  # a fit is poor when a simple method leaves at most this share of its error
+
+PLATEAU_UPDATES = 200  # a healthy run can rest this long before it finds its way down
+LONG_RUN = 3  # times the usual epochs: a run that is given more is judged by then
+HIGH_RATE, LOW_RATE = 2.5, 0.21  # times the usual rate
+STRONG_PENALTY = 0.05  # of the loss
+RECENT_EPOCHS = 40
+FEWEST_EPOCHS = 6  # to read anything from the curve's shape
+
+
+class Evidence:
+    """Use it under `np.errstate(all="ignore")`."""
+
+    def __init__(self, run: Run) -> None:
+        self.run = run
+        self.settings = settings = run.settings
+        self.usual = self.usual_for(settings.optimizer)
+        self.network = run.network()
+        self.start = run.network(run.checkpoints[0])
+        self.loss = float(run.latest.record.train)
+        self._rows = min(MOST_ROWS, max(FEWEST_ROWS, WORK // run.shape.parameter_count))
+        self._x, y = sample(run.problem, self.network.dtype, self._rows)
+        self.x, self.y = self._x[:, :-1].astype(float), y.astype(float)
+        self.guess_error = error_of(self.y.mean(axis=0), self.y)
+
+        # Only what happened since the last change tells about the settings in force.
+        change = next((change for change in reversed(run.changes) if change.values), None)
+        self.updates = run.latest.updates - (change.updates if change else 0)
+        since = run.curve["epoch"] >= (int(change.epoch) if change else 0)
+        self.epochs, self.losses = run.curve["epoch"][since], run.curve["train"][since]
+
+    def usual_for(self, optimizer: str) -> Settings:
+        """What the data's preset would choose with this optimizer."""
+        return layered(self.run.setup.preset, {"optimizer": optimizer})
+
+    @property
+    def finished(self) -> bool:
+        return self.run.stop == "patience" or self.run.latest.epoch >= (self.settings.epochs or inf)
+
+    @property
+    def ran_out(self) -> bool:
+        """Finished, after as many epochs as usually suffice."""
+        return self.finished and bool(self.epochs[-1] - self.epochs[0] >= (self.usual.epochs or 0))
+
+    def waited(self, share: float) -> bool:
+        """Whether this share of the run's time has gone, half of it with the present settings."""
+        planned = min(self.settings.epochs or inf, LONG_RUN * (self.usual.epochs or inf))
+        spent = min(self.epochs[-1], 2 * (self.epochs[-1] - self.epochs[0]))
+        stopped = self.run.stop == "patience"
+        long_enough = self.updates >= PLATEAU_UPDATES and (stopped or spent >= share * planned)
+        return bool(long_enough or self.ran_out)
+
+    @property
+    def rate_is_high(self) -> bool:
+        return self.settings.lr >= HIGH_RATE * self.usual.lr
+
+    @property
+    def rate_is_low(self) -> bool:
+        return self.settings.lr <= LOW_RATE * self.usual.lr
+
+    @cached_property
+    def penalised(self) -> bool:
+        """Whether a penalty is a large part of what training minimises, now or at the start."""
+        l1, l2 = self.settings.l1, self.settings.l2
+        return bool(l1 or l2) and any(
+            sum(l1 * np.abs(w).sum() + l2 / 2 * np.square(w).sum() for w in network.weights)
+            > STRONG_PENALTY * self.loss
+            for network in (self.network, self.start)
+        )
+
+    @cached_property
+    def layers(self) -> list[LayerStats]:
+        return layer_stats(self.run.problem, self.network, self._rows)
+
+    @cached_property
+    def first_layers(self) -> list[LayerStats]:
+        return layer_stats(self.run.problem, self.start, self._rows)
+
+    @cached_property
+    def outputs(self) -> Array:
+        return network_outputs(self.network, self._x)
+
+    @property
+    def guess_loss(self) -> float:
+        """Roughly the loss of always giving the average answer."""
+        return self.guess_error * (0.5 if self.run.shape.loss == "squared" else 2)
+
+    def poor(self, outputs: Array) -> bool:
+        """Whether these answers for the sampled rows are clearly worse than the data allows."""
+        problem, error = self.run.problem, error_of(outputs, self.y)
+        reached = solved(problem, Scores(0.0, None, score(problem, outputs, self.y), None))
+        if error <= (SOLVED_ERROR if reached else SMALL_ERROR) * self.guess_error:
+            return False
+        return bool(np.ptp(self.y, axis=0).any()) and self._floor < ROOM_TO_IMPROVE * error
+
+    @cached_property
+    def _floor(self) -> float:
+        if len(self.x) <= BY_HEART_ROWS or self.run.problem.data.origin == "typed":
+            return clash_error(self.x, self.y)
+        return reachable_error(self.x, self.y, self.outputs)
+
+    @cached_property
+    def halfway(self) -> int:
+        """The place in `epochs` where their later half begins."""
+        return int(np.searchsorted(self.epochs, (self.epochs[0] + self.epochs[-1]) / 2))
+
+    @cached_property
+    def fall(self) -> float:
+        """The share of the loss that went in the later half of the epochs, jitter aside."""
+        later = self.losses[self.halfway :]
+        if len(self.losses) < FEWEST_EPOCHS:
+            later = self.losses
+        ends = max(1, len(later) // 5)
+        return float(1 - np.median(later[-ends:]) / np.median(later[:ends]))
+
+    @property
+    def recent(self) -> Array:
+        return self.losses[self.halfway :][-RECENT_EPOCHS:]
+
+    @cached_property
+    def jitter(self) -> float:
+        """How far the loss goes up in a recent epoch, on average and as a share of itself."""
+        if len(self.losses) < FEWEST_EPOCHS or len(self.recent) < 2:
+            return 0.0
+        return float(np.maximum(1 - self.recent[:-1] / self.recent[1:], 0).mean())
