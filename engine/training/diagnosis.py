@@ -5,33 +5,21 @@ allows. The rules are asked in order, causes before their symptoms, and the firs
 """
 
 from collections.abc import Callable
-from dataclasses import dataclass
-from typing import Any
 
 import numpy as np
 
 from engine.arrays import Array
 from engine.training import fixes
 from engine.training.evidence import Evidence
+from engine.training.finding import Finding, brief, found
 from engine.training.fixes import Fix
 from engine.training.layer_stats import LayerStats, flat_ends
-from engine.training.metrics import evaluate, score, score_name, solved
+from engine.training.metrics import score, score_name
+from engine.training.overfitting import overfitting
 from engine.training.run import Run
 from engine.training.yardstick import straight_outputs
 
-KINDS = (
-    "diverged",
-    "rate_too_high",
-    "rate_too_low",
-    "dead_neurons",
-    "saturated",
-    "vanishing_gradient",
-    "symmetric_start",
-    "needs_hidden_layer",
-    "stuck",
-    "overfitting",
-    "unscaled_inputs",
-)
+__all__ = ["Finding", "diagnose"]
 
 FEWEST_UPDATES = 20  # a student who steps through the first updates is left in peace
 EARLY, HALF, LATE = 0.1, 0.5, 1.0  # shares of the run's time
@@ -46,19 +34,6 @@ VANISHED = 0.03  # the first layer's δ over the output's
 SMALL_START, LARGE_START = 0.3, 3  # init_scale
 STRONG_DROPOUT = 0.2
 NARROW = 2  # neurons
-TEST_RISE = 1.3  # times the lowest test loss
-TEST_RISE_OF_START = 0.1  # a rise from next to nothing is one or two rows' doing
-TEST_GAP = 1.5  # times the training loss
-CURVE_STRETCHES = 50
-SCORED_ROWS = 397
-
-
-@dataclass(frozen=True)
-class Finding:
-    kind: str
-    message: str
-    fix_label: str
-    fix: dict[str, Any]  # changes to the settings, for a run that starts again
 
 
 def diagnose(run: Run) -> list[Finding]:
@@ -70,17 +45,9 @@ def diagnose(run: Run) -> list[Finding]:
         if run.latest.updates < FEWEST_UPDATES:
             return []
         seen = Evidence(run)
-        rules = (*(CAUSES if _in_trouble(seen) else ()), _overfitting)
+        rules = (*(CAUSES if _in_trouble(seen) else ()), overfitting)
         finding = next(filter(None, (rule(seen) for rule in rules)), None)
         return [finding] if finding else []
-
-
-def _found(kind: str, message: str, fix: Fix) -> Finding:
-    return Finding(kind, message, fix.label, dict(fix.changes))
-
-
-def _number(value: float) -> str:
-    return f"{value:,.0f}" if 100 <= abs(value) < 1e7 else f"{value:.3g}"
 
 
 def _in_trouble(seen: Evidence) -> bool:
@@ -97,12 +64,12 @@ def _diverged(seen: Evidence) -> Finding:
     text = f"Training diverged in epoch {seen.run.latest.epoch + 1:,}: "
     if settings.init_scale > 1 and not seen.rate_is_high:
         text += f"from a start scaled by {settings.init_scale:g}, the weights grew without bound."
-        return _found("diverged", text, fixes.usual_start(settings))
+        return found("diverged", text, fixes.usual_start(settings))
     if settings.lr * settings.l2 > 1 and not seen.rate_is_high:
         text += f"an L2 penalty of {settings.l2:g} throws each weight further past zero."
-        return _found("diverged", text, fixes.NO_PENALTY)
+        return found("diverged", text, fixes.NO_PENALTY)
     text += f"at rate {settings.lr:g} each step overshot further than the last."
-    return _found("diverged", text, fixes.lower_rate(seen))
+    return found("diverged", text, fixes.lower_rate(seen))
 
 
 def _twins(matrix: Array) -> bool:
@@ -123,7 +90,7 @@ def _symmetric(seen: Evidence) -> Finding | None:
                 if count > 1
                 else f"The weights of hidden layer {layer} start at 0, and no gradient moves them."
             )
-            return _found("symmetric_start", text, fixes.usual_start(seen.settings))
+            return found("symmetric_start", text, fixes.usual_start(seen.settings))
     return None
 
 
@@ -138,8 +105,8 @@ def _straight(seen: Evidence) -> Finding | None:
     why = "With only linear layers" if seen.settings.hidden else "Without a hidden layer"
     what = "fit a straight line" if problem.target.classes is None else "draw straight boundaries"
     text = f"{why} the network can only {what}, and this data needs a bend: "
-    text += f"{score_name(problem)} is {_number(round(reached, 2) + 0.0)}."
-    return _found("needs_hidden_layer", text, fixes.bent(seen))
+    text += f"{score_name(problem)} is {brief(round(reached, 2) + 0.0)}."
+    return found("needs_hidden_layer", text, fixes.bent(seen))
 
 
 def _unscaled(seen: Evidence, large: float = LARGE_INPUT) -> Finding | None:
@@ -149,17 +116,17 @@ def _unscaled(seen: Evidence, large: float = LARGE_INPUT) -> Finding | None:
     sizes, spreads = np.sqrt(np.square(seen.x).mean(axis=0)), seen.x.std(axis=0)
     if sizes.max() > large:
         name, values = problem.inputs.names[sizes.argmax()], seen.x[:, sizes.argmax()]
-    elif 0 < spreads.max() < SMALL_INPUT:
-        name, values = problem.inputs.names[spreads.argmax()], seen.x[:, spreads.argmax()]
     elif np.abs(seen.y).mean() > LARGE_INPUT:
         name, values = "The target", seen.y
+    elif 0 < spreads.max() < SMALL_INPUT:
+        name, values = problem.inputs.names[spreads.argmax()], seen.x[:, spreads.argmax()]
     else:
         return None
     text = (
-        f"{name[:30]} runs from {_number(values.min())} to {_number(values.max())}, but a network "
+        f"{name[:30]} runs from {brief(values.min())} to {brief(values.max())}, but a network "
         "learns best from numbers around −1 to 1."
     )
-    return _found("unscaled_inputs", text, fixes.SCALED)
+    return found("unscaled_inputs", text, fixes.SCALED)
 
 
 def _flattest(seen: Evidence, layers: list[LayerStats]) -> tuple[float, str]:
@@ -182,7 +149,7 @@ def _saturated(seen: Evidence) -> Finding | None:
     usual = seen.settings.init == "auto" and seen.settings.init_scale == 1
     if usual and seen.run.setup.start is None:  # then it is the inputs that are large
         return _unscaled(seen, LARGISH_INPUT)
-    return _found("saturated", text, fixes.usual_start(seen.settings))
+    return found("saturated", text, fixes.usual_start(seen.settings))
 
 
 def _deadest(layers: list[LayerStats]) -> tuple[float, str]:
@@ -200,10 +167,10 @@ def _dead(seen: Evidence, at_least: float = MOST_DEAD) -> Finding | None:
     text = f"{which} dead: off for every row, with no gradient to bring them back."
     if seen.rate_is_high and share > _deadest(seen.first_layers)[0]:
         text = f"{which} dead: steps at rate {seen.settings.lr:g} switched them off for good."
-        return _found("dead_neurons", text, fixes.lower_rate(seen))
+        return found("dead_neurons", text, fixes.lower_rate(seen))
     if seen.settings.init_scale > 1:
-        return _found("dead_neurons", text, fixes.usual_start(seen.settings))
-    return _found("dead_neurons", text, fixes.swapped(seen.settings, {"relu", "silu"}, "tanh"))
+        return found("dead_neurons", text, fixes.usual_start(seen.settings))
+    return found("dead_neurons", text, fixes.swapped(seen.settings, {"relu", "silu"}, "tanh"))
 
 
 def _some_dead(seen: Evidence) -> Finding | None:
@@ -217,15 +184,15 @@ def _rate_too_high(seen: Evidence) -> Finding | None:
     stalled = seen.fall < SLOW or (high and seen.finished)
     suspect = high or (seen.waited(HALF) and not _hindrance(seen))
     if seen.jitter > JUMPY and stalled and suspect:
-        low, top = _number(seen.recent.min()), _number(seen.recent.max())
+        low, top = brief(seen.recent.min()), brief(seen.recent.max())
         text = f"{rate}: the steps overshoot, and the loss jumps between {low} and {top}."
     elif high and losses.max() > BLOW_UP * losses[0] and not seen.penalised:
-        text = f"{rate}: the loss shot up from {_number(losses[0])} to {_number(losses.max())}."
+        text = f"{rate}: the loss shot up from {brief(losses[0])} to {brief(losses.max())}."
     elif high and share >= MOSTLY_FLAT and seen.jitter > SMOOTH:
         text = f"{rate}: its long steps have saturated {which}."
     else:
         return None
-    return _found("rate_too_high", text, fixes.lower_rate(seen))
+    return found("rate_too_high", text, fixes.lower_rate(seen))
 
 
 def _passed_back(layers: list[LayerStats]) -> float:
@@ -245,12 +212,12 @@ def _vanishing(seen: Evidence) -> Finding | None:
         fix = fixes.swapped(settings, {"logistic"}, "tanh")
     else:
         fix = fixes.shallower(settings)
-    left = f"only 1/{_number(round(1 / share))}" if share > 1e-30 else "none"
+    left = f"only 1/{brief(round(1 / share))}" if share > 1e-30 else "none"
     text = (
         f"The gradient fades on its way back through {len(settings.hidden)} hidden layers: "
         f"{left} of the output's error reaches the first."
     )
-    return _found("vanishing_gradient", text, fix)
+    return found("vanishing_gradient", text, fix)
 
 
 def _hindrance(seen: Evidence) -> tuple[str, Fix] | None:
@@ -273,7 +240,7 @@ def _hindrance(seen: Evidence) -> tuple[str, Fix] | None:
 
 
 def _crawl(seen: Evidence) -> str:
-    since, loss = f"since epoch {seen.epochs[seen.halfway]:,.0f}", _number(seen.loss)
+    since, loss = f"since epoch {seen.epochs[seen.halfway]:,.0f}", brief(seen.loss)
     if seen.fall > SLOW:
         return f"the loss is still {loss} after {seen.run.latest.epoch:,} epochs"
     if seen.fall < STILL:
@@ -291,10 +258,10 @@ def _rate_too_low(seen: Evidence) -> Finding | None:
         seen.rate_is_low or (seen.waited(LATE) and seen.fall > FLAT and not _hindrance(seen))
     ):
         text += f" to finish in {seen.run.latest.epoch:,} epochs: the loss is "
-        text += f"{_number(seen.loss)} and still falling smoothly."
+        text += f"{brief(seen.loss)} and still falling smoothly."
     else:
         return None
-    return _found("rate_too_low", text, fixes.higher_rate(seen))
+    return found("rate_too_low", text, fixes.higher_rate(seen))
 
 
 def _stuck(seen: Evidence) -> Finding | None:
@@ -304,33 +271,9 @@ def _stuck(seen: Evidence) -> Finding | None:
         return None
     if not hindrance and seen.rate_is_high and seen.jitter > SMOOTH:
         text = f"Rate {seen.settings.lr:g} is too high for the weights to settle: {_crawl(seen)}."
-        return _found("rate_too_high", text, fixes.lower_rate(seen))
+        return found("rate_too_high", text, fixes.lower_rate(seen))
     why, fix = hindrance or ("the network is too small or on a plateau", fixes.stronger(seen))
-    return _found("stuck", f"{_crawl(seen).capitalize()}: {why}.", fix)
-
-
-def _overfitting(seen: Evidence) -> Finding | None:
-    run = seen.run
-    if not len(run.problem.rows["test"]):
-        return None
-    # Medians of stretches, so that neither a lucky epoch nor a spike counts.
-    count = min(CURVE_STRETCHES, max(1, len(run.curve) // 3))
-    records = np.column_stack([run.curve[name] for name in ("epoch", "train", "test")])
-    epochs, train, test = np.transpose([np.median(s, 0) for s in np.array_split(records, count)])
-    best, record = test.argmin(), run.latest.record
-    now = min(test[-1], record.test)
-    needed = max(TEST_RISE * test[best], test[best] + TEST_RISE_OF_START * seen.guess_loss)
-    learnt = train[-1] < min((1 - FLAT) * train[best], seen.guess_loss)
-    if not (learnt and now > max(needed, TEST_GAP * train[-1])):
-        return None
-    if solved(run.problem, evaluate(run.problem, seen.network, SCORED_ROWS)):
-        return None
-    text = (
-        f"Overfitting: since epoch {epochs[best]:,.0f} the test loss has risen from "
-        f"{_number(test[best])} to {_number(record.test)}, while the training loss fell to "
-        f"{_number(train[-1])}."
-    )
-    return _found("overfitting", text, fixes.restrained(seen))
+    return found("stuck", f"{_crawl(seen).capitalize()}: {why}.", fix)
 
 
 CAUSES: tuple[Callable[[Evidence], Finding | None], ...] = (

@@ -14,7 +14,7 @@ from engine.training.run import Run
 from engine.training.yardstick import clash_error, error_of, reachable_error
 
 MOST_ROWS, FEWEST_ROWS = 397, 47  # primes, so that a sample keeps step with no order of the rows
-WORK = 40_000_000  # parameters times rows
+WORK = 150_000_000  # parameters times rows
 BY_HEART_ROWS = 16  # so few rows have no neighbours to speak of; a network should learn them all
 
 # Errors, as shares of the error of always giving the average answer.
