@@ -25,6 +25,7 @@ FEWEST_UPDATES = 20  # a student who steps through the first updates is left in 
 EARLY, HALF, LATE = 0.1, 0.5, 1.0  # shares of the run's time
 STILL, FLAT, SLOW = 0.01, 0.05, 0.2  # Evidence.fall
 SMOOTH, JUMPY = 0.002, 0.025  # Evidence.jitter
+WILD_RATE = 30  # times the usual rate: enough to wreck a network in one step
 BLOW_UP = 2  # times the loss at the start
 SMALL_INPUT, LARGISH_INPUT, LARGE_INPUT = 0.05, 5, 20
 TWIN_TOLERANCE = 1e-6
@@ -180,9 +181,9 @@ def _some_dead(seen: Evidence) -> Finding | None:
 def _rate_too_high(seen: Evidence) -> Finding | None:
     rate, losses = f"Rate {seen.settings.lr:g} is too high", seen.losses
     share, which = _flattest(seen, seen.layers)
-    high = seen.rate_is_high
+    high, times = seen.rate_is_high, seen.settings.lr / seen.usual.lr
     stalled = seen.fall < SLOW or (high and seen.finished)
-    suspect = high or (seen.waited(HALF) and not _hindrance(seen))
+    suspect = high or (seen.waited(HALF) and not (_hindrance(seen) or seen.settings.dropout))
     if seen.jitter > JUMPY and stalled and suspect:
         low, top = brief(seen.recent.min()), brief(seen.recent.max())
         text = f"{rate}: the steps overshoot, and the loss jumps between {low} and {top}."
@@ -190,6 +191,8 @@ def _rate_too_high(seen: Evidence) -> Finding | None:
         text = f"{rate}: the loss shot up from {brief(losses[0])} to {brief(losses.max())}."
     elif high and share >= MOSTLY_FLAT and seen.jitter > SMOOTH:
         text = f"{rate}: its long steps have saturated {which}."
+    elif times >= WILD_RATE and seen.fall < FLAT and seen.waited(HALF):
+        text = f"{rate}, {brief(times)} times the usual: {_crawl(seen)}."
     else:
         return None
     return found("rate_too_high", text, fixes.lower_rate(seen))

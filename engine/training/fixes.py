@@ -27,7 +27,7 @@ def _try(**changes: Any) -> Fix:
 
 
 def _rounded(value: float) -> float:
-    return float(f"{value:.1g}")
+    return float(f"{value:.2g}")
 
 
 def lower_rate(seen: Evidence) -> Fix:

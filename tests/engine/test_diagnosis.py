@@ -42,7 +42,7 @@ def test_a_recipes_fault_is_named_and_its_fix_helps(recipe):
     assert sum(all(recipe.outcome(seed)) for seed in range(4)) >= 3
 
 
-@pytest.mark.parametrize("name", ["xor", "and", "parity3", "circle", "spiral", "plane", "iris"])
+@pytest.mark.parametrize("name", ["xor", "and", "parity3", "circle", "spiral", "plane", "penguins"])
 def test_a_preset_hears_nothing_from_start_to_end(name):
     for seed in range(2):
         assert not any(map(diagnose, moments(trained(name, seed=seed))))
@@ -62,6 +62,11 @@ def test_a_preset_hears_nothing_from_start_to_end(name):
 )
 def test_a_run_as_good_as_its_data_allows_is_healthy(name, changes):
     assert kinds(trained(name, epochs=200, **changes)) == []
+
+
+def test_a_rate_that_wrecks_the_network_at_once_is_blamed_although_the_curve_is_flat():
+    runs = [trained("iris", lr=10, loss="squared", seed=seed) for seed in range(5)]
+    assert {kind for run in runs for kind in kinds(run)} == {"rate_too_high"}
 
 
 def test_the_first_updates_are_not_judged():
