@@ -11,6 +11,7 @@ from engine.data.dataset import label_key
 from engine.data.numerals import GAP_WORDS, is_gap, number_text
 
 WORDS_LOOKED_AT = 200
+WORDS_MERGED = 20_000  # more are too many for categories however they are spelt
 _MONTH = r"(?:jan|feb|mar|apr|may|jun|jul|aug|sep|oct|nov|dec)[a-z]*\.?"
 _TIME = r"\d\d?:\d\d(?::\d\d(?:[.,]\d+)?)? ?(?:[ap]m|z|utc|[-+]\d\d:?\d\d)?"
 _DATE = re.compile(
@@ -68,7 +69,8 @@ class Cells:
         is_word[[code for code in others if not is_gap(self.words[code])]] = True
         word_cells = is_word[self.codes]
         words = [self.words[code] for code in spaced(np.flatnonzero(is_word), WORDS_LOOKED_AT)]
-        keys = {label_key(self.words[code]) for code in others if self.words[code] not in GAP_WORDS}
+        labels = [self.words[code] for code in others if self.words[code] not in GAP_WORDS]
+        keys = set(map(label_key, labels)) if len(labels) <= WORDS_MERGED else labels
         return Facts(
             numbers=int((~unread).sum()),
             distinct_numbers=len(distinct),

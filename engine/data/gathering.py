@@ -3,6 +3,7 @@
 import re
 from collections.abc import Callable, Sequence
 from typing import TYPE_CHECKING
+from unicodedata import normalize
 
 import numpy as np
 
@@ -16,6 +17,7 @@ if TYPE_CHECKING:
     from pandas import DataFrame, Series
 
 MOST_WORDS = 3_000_000
+WORDS_AT_ONCE = 20_000
 FLOAT32_CELLS = 10_000_000
 FLOAT32_WHOLE = 2**24  # float32 holds every whole number below this
 _SWAP_MARKS = str.maketrans(".,", ",.")
@@ -23,7 +25,7 @@ _CONTROLS = re.compile(r"\x1b\[[\d;]*m|[\x00\u200b\ufeff]")
 
 
 def tidy(cell: str) -> str:
-    return (cell if cell.isprintable() else _CONTROLS.sub("", cell)).strip()
+    return normalize("NFC", cell if cell.isprintable() else _CONTROLS.sub("", cell)).strip()
 
 
 def plain_columns(body: list[Row], width: int) -> tuple[list[int], str]:
@@ -127,9 +129,12 @@ class Gatherer:
         `marks` are the decimal marks that the file may use, the likeliest first.
         """
         both = {}
-        for place in names:
-            both[place] = np.fromiter(map(readings, self.words[place]), np.dtype((float, 2)))
-            tick(len(both) / len(names) / 2)
+        for done, place in enumerate(names):
+            texts, own = list(self.words[place]), []
+            for start in range(0, len(texts), WORDS_AT_ONCE):
+                tick((done + start / len(texts)) / len(names) / 2)
+                own.append(np.array([readings(t) for t in texts[start : start + WORDS_AT_ONCE]]))
+            both[place] = np.concatenate(own)
         point, comma = np.sum([_lone_readings(own) for own in both.values()], axis=0)
         usual = self.decimal if self.numbers else "," if comma > point else "." if point else ""
         columns, notes = [], []
@@ -167,9 +172,10 @@ def _choose_readings(
     """Each word's number, and one word such as 1,234 whose column does not settle it, or 0."""
     point, comma = _lone_readings(both)
     twofold = np.flatnonzero(np.isfinite(both).all(axis=1) & (both[:, 0] != both[:, 1]))
-    doubtful = int(twofold[0]) if len(twofold) and point == comma else 0
-    decimal = "," if comma > point and "," in marks else "."
-    if doubtful:
+    decimal = "," if comma > point else "."
+    unsettled = point == comma or decimal not in marks
+    doubtful = int(twofold[0]) if len(twofold) and unsettled else 0
+    if doubtful and point == comma:
         written = "," if "," in words[doubtful] else "."
         decimal = usual if usual in marks else marks[0] if written == "," else "."
         doubtful = 0 if written == decimal == "." else doubtful

@@ -27,7 +27,7 @@ _ID_NAME = re.compile(
     r"(.* )?(id|uuid|guid)|id .*|(row|index|idx|no|nr|#|unnamed 0|rownames|number)"
     r"|(row|roll|serial|sl|s|sr|sample|case|record|student|code|.* code) ?(no|nr|num|number)"
 )
-_DATE_NAME = re.compile(r"(.* )?(date|datum|timestamp)( .*)?")
+_DATE_NAME = re.compile(r"(.* )?(date|datum|timestamp|born|birthday|dob)( .*)?")
 _PIXEL_NAME = re.compile(r"(pixel|pix|px)[\W_#]*|#x#", re.IGNORECASE)
 
 

@@ -8,6 +8,8 @@ from collections.abc import Iterable, Sequence
 from dataclasses import dataclass
 from itertools import pairwise
 
+import numpy as np
+
 from engine.data.dataset import label_key
 from engine.data.numerals import is_gap, is_number, readings
 from engine.data.table import are_default_names, counted, name_key, quoted
@@ -16,8 +18,10 @@ BLANKS = " "
 SEPARATORS = ("\t", ";", "|", ",", BLANKS)  # of two that fit equally, the earlier is taken
 ONE_COLUMN = "\x1f"  # a separator that no file uses
 CELLS_JUDGED = 40  # of each row
+_QUOTED_CELL = "\x01"  # stands for one while separators are tried
 _QUOTED = re.compile(r'(?<![^\s,;|])"(?:[^"]|"")*+"')
-_UNSPLIT = re.compile(r"[\t;|,]|\d +[-\d]")
+_UNSPLIT = re.compile(rf"[\t;|,]|{_QUOTED_CELL} | {_QUOTED_CELL}|(?<!\S)-?[\d.]+ +-?[\d.]+(?!\S)")
+_RULE = re.compile(r"[-=:+]{3,}")
 
 Row = list[str]
 
@@ -34,7 +38,7 @@ def find_separator(head: str, expected: Sequence[str] = ()) -> str:
     """The one that cuts most lines into the same number of cells, leaving no other inside them."""
     if named := re.match(r'"?sep=(.)"?[,;\t]*\n', head, re.IGNORECASE):
         return named[1] if named[1].isascii() and named[1] != '"' else ONE_COLUMN
-    lines = [line for line in _QUOTED.sub("quoted", head).split("\n") if line.strip()]
+    lines = [line for line in _QUOTED.sub(_QUOTED_CELL, head).split("\n") if line.strip()]
     if len(expected) == 1 and name_key(expected[0]) in map(name_key, lines[:5]):
         return ONE_COLUMN
     fits = {separator: _fit(lines, separator) for separator in SEPARATORS}
@@ -43,16 +47,24 @@ def find_separator(head: str, expected: Sequence[str] = ()) -> str:
 
 
 def _fit(lines: list[str], separator: str) -> float:
-    rows = [line.split(None if separator == BLANKS else separator) for line in lines]
+    rows = [
+        re.findall(r"[^ \t]+", line) if separator == BLANKS else line.split(separator)
+        for line in lines
+    ]
     width = _usual(map(len, rows[len(rows) // 3 :]))
     if width < 2:
         return 0
     even = [row for row in rows if len(row) == width]
-    cells = [cell.strip() for row in even[-30:] for cell in row[:CELLS_JUDGED]]
-    clean = sum(not _UNSPLIT.search(cell) or is_number(cell) for cell in cells)
+    clean = np.array([list(map(_is_clean, row[:CELLS_JUDGED])) for row in even[-30:]])
+    if separator == BLANKS:  # blanks are in any sentence, so one uncut cell spoils the row
+        clean = clean.min(axis=1)
     # Rows that end early are common, but words in a sentence also come in any number.
     uneven = 0 if separator == BLANKS else sum(1 < len(row) != width for row in rows)
-    return (len(even) + uneven / 2) / len(rows) * (clean / len(cells) + 0.1)
+    return (len(even) + uneven / 2) / len(rows) * (float(clean.mean()) + 0.1)
+
+
+def _is_clean(cell: str) -> bool:
+    return not _UNSPLIT.search(cell.strip()) or is_number(cell.strip())
 
 
 def _usual(widths: Iterable[int]) -> int:
@@ -81,6 +93,8 @@ def find_layout(rows: list[Row], separator: str, expected: Sequence[str] = ()) -
         width = head.width if head.exact else max(head.width, len(rows[start]))
         return Layout(None, start, width, (*_title_note(rows[:start]), note))
     names, start, notes = rows[header], header + 1, _title_note(rows[:header])
+    if start < len(rows) and all(_RULE.fullmatch(cell) for cell in rows[start] if cell):
+        start += 1  # the line under a Markdown header, or an empty one
     if start < len(rows) and head.holds_units(rows[start]):
         units = quoted(" ".join(rows[start]))
         notes.append(f"Row {start + 1} is skipped, as it seems to hold units: {units}.")
@@ -134,6 +148,8 @@ class _Head:
         """Whether a row reaches across the table, as a title or a line of details does not."""
         if self.exact:
             return max(2, self.width - spare) <= len(row) <= self.width
+        if row[0].startswith(("#", "@", "%")) and len(row) != self.width:
+            return False  # a comment
         filled = sum(map(bool, row))
         if self.used == 2 and spare and len(row) > 1 and not row[0]:
             filled += 1  # the column of row numbers often has no name
@@ -170,7 +186,8 @@ class _Head:
             if index < first
             and self._spans(self.rows[index], spare=1)
             and (
-                self._tally(self.rows[index])[1] or (not self.rows[index][0] and self._is_new(index))
+                self._tally(self.rows[index])[1]
+                or (not self.rows[index][0] and self._is_new(index))
             )
         ]
         if not above:

@@ -25,6 +25,8 @@ _TO_PYTHON = {".": str.maketrans("", "", ", '’"), ",": str.maketrans(",", ".",
 
 def readings(text: str) -> tuple[float, float]:
     """The number with a decimal point and with a decimal comma; NaN where it is none."""
+    if text[:1].isalpha():
+        return nan, nan
     if not text.isascii():
         text = normalize("NFKC", text).replace("−", "-").replace("–", "-")
     if not text[:1].isdigit() or not text[-1].isdigit():

@@ -134,11 +134,11 @@ def _require(holds: object) -> None:
         raise ValueError
 
 
-def check_size(name: str, rows: int, columns: int, most_cells: int = MOST_CELLS) -> None:
+def check_size(name: str, rows: int, columns: int) -> None:
     for count, most, what in (
         (rows, MOST_ROWS, "rows"),
         (columns, MOST_COLUMNS, "columns"),
-        (rows * columns, most_cells, "cells"),
+        (rows * columns, MOST_CELLS, "cells"),
     ):
         if count > most:
             raise ValueError(f"{name} has more than the limit of {most:,} {what}. Use part of it.")

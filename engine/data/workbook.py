@@ -5,11 +5,12 @@ import io
 import re
 import zipfile
 import zlib
-from collections.abc import Callable
+from collections.abc import Callable, Iterator
 from dataclasses import dataclass
+from itertools import chain
 from typing import IO, TYPE_CHECKING
 
-from engine.data.table import check_size, listed, name_key
+from engine.data.table import listed, name_key
 
 if TYPE_CHECKING:
     from python_calamine import CalamineSheet, CalamineWorkbook
@@ -18,6 +19,8 @@ SIGNATURES = (b"PK\x03\x04", b"\xd0\xcf\x11\xe0")  # .xlsx and .ods are zips; .x
 MOST_BYTES = 200_000_000  # unpacked
 MOST_CELLS = 5_000_000
 _FILLED_CELL = re.compile(rb'<c r="([A-Z]+)(\d+)"[^>]*(?<!/)>(?!</c>)')
+_ODS_TAG = re.compile(rb"<table:(?:covered-)?(table|table-row|table-cell)( [^>]*)?>")
+_ODS_REPEATS = re.compile(rb'-repeated="(\d{1,12})"')
 
 
 @dataclass(frozen=True)
@@ -59,28 +62,55 @@ def _check_unpacked_size(file: IO[bytes], name: str, tick: Callable[[float], Non
             "Save the sheet as CSV."
         )
     for part in parts:
-        if archive and "worksheets/" in part.filename and not part.flag_bits & 1:
-            rows = columns = 0
+        is_ods = part.filename == "content.xml"
+        if archive and (is_ods or "worksheets/" in part.filename) and not part.flag_bits & 1:
             with archive.open(part) as xml:
-                while block := xml.read(500_000):
-                    tick(0)
-                    if cells := _FILLED_CELL.findall(block):
-                        rows = max(rows, int(cells[-1][1]))
-                        columns = max(columns, *map(_column_number, {cell[0] for cell in cells}))
-                    _check_cells(name, rows, columns, 2 * MOST_CELLS)
+                for rows, columns in (_ods_reach if is_ods else _xlsx_reach)(_blocks(xml, tick)):
+                    _check_cells(name, rows, columns)
+
+
+def _blocks(xml: IO[bytes], tick: Callable[[float], None]) -> Iterator[bytes]:
+    """Pieces that each end where a tag does."""
+    rest = b""
+    while block := xml.read(200_000):
+        tick(0)
+        whole, end, rest = (rest[-10_000:] + block).rpartition(b">")
+        yield whole + end
+
+
+def _xlsx_reach(blocks: Iterator[bytes]) -> Iterator[tuple[int, int]]:
+    """The farthest row and column with a value, so far."""
+    columns = 0
+    for cells in filter(None, map(_FILLED_CELL.findall, blocks)):
+        columns = max(columns, *map(_column_number, {letters for letters, _ in cells}))
+        yield int(cells[-1][1]), columns
+
+
+def _ods_reach(blocks: Iterator[bytes]) -> Iterator[tuple[int, int]]:
+    row = column = columns = 0
+    for tag, attributes in chain.from_iterable(map(_ODS_TAG.findall, blocks)):
+        repeats = int(found[1]) if (found := _ODS_REPEATS.search(attributes)) else 1
+        if tag == b"table":
+            row = columns = 0
+        elif tag == b"table-row":
+            row, column = row + repeats, 0
+        else:
+            column += repeats
+            if b"value-type" in attributes:
+                columns = max(columns, column)
+                yield row, columns
 
 
 def _column_number(letters: bytes) -> int:
     return sum((letter - ord("@")) * 26**power for power, letter in enumerate(letters[::-1]))
 
 
-def _check_cells(name: str, rows: int, columns: int, most: int = MOST_CELLS) -> None:
-    if rows * columns > most:
+def _check_cells(name: str, rows: int, columns: int) -> None:
+    if rows * columns > MOST_CELLS:
         raise ValueError(
             f"A sheet of {name} reaches to row {rows:,} and column {columns:,}, past the limit of "
             f"{MOST_CELLS:,} cells for a workbook. Clear any stray cells, or save it as CSV."
         )
-    check_size(name, rows, columns)
 
 
 def _choose(
