@@ -6,6 +6,7 @@ import numpy as np
 from numpy.typing import NDArray
 
 Array = NDArray[Any]
+GOLDEN = 0.6180339887
 
 
 def frozen(array: Array) -> Array:
@@ -16,8 +17,12 @@ def frozen(array: Array) -> Array:
 
 
 def spaced(rows: Array, most: int) -> Array:
-    """At most `most` of the rows, evenly spread. Draws nothing at random."""
+    """At most `most` of the rows, evenly spread, with both ends. Draws nothing at random."""
     if len(rows) <= most:
         return rows
-    picked: Array = rows[np.linspace(0, len(rows) - 1, most).astype(int)]
+    # An irregular offset in each stretch, or rows whose classes alternate would give one class.
+    edges = np.linspace(0, len(rows), most + 1).astype(int)
+    places = edges[:-1] + (np.diff(edges) * (np.arange(most) * GOLDEN % 1)).astype(int)
+    places[-1] = len(rows) - 1
+    picked: Array = rows[places]
     return picked

@@ -1,6 +1,6 @@
 """The Python interface."""
 
-from collections.abc import Sequence
+from collections.abc import Mapping, Sequence
 from dataclasses import replace
 from os import PathLike
 from typing import TYPE_CHECKING, Any
@@ -8,17 +8,22 @@ from typing import TYPE_CHECKING, Any
 import numpy as np
 
 from engine.arrays import Array
-from engine.data.dataset import Dataset, finite_numbers, from_arrays, from_numbers
-from engine.data.encoding import InputCoding
+from engine.data.dataset import Dataset, finite_numbers, from_arrays
 from engine.data.sources import find_source
-from engine.data.target import TargetCoding
-from engine.net.network import Network, Shape
-from engine.settings import GENERATOR_OPTIONS, TABLE_OPTIONS, Settings, make_settings
+from engine.files.exports import export
+from engine.files.work import Work
+from engine.net.network import Network
+from engine.settings import GENERATOR_OPTIONS, TABLE_OPTIONS, make_settings
+from engine.training.explain import explain
+from engine.training.given import given_model, given_rows
 from engine.training.metrics import Scores, evaluate
 from engine.training.model import Model, unfolded
-from engine.training.problem import choose_output, prepare
+from engine.training.problem import prepare
 from engine.training.run import Diverged, Run
 from engine.training.setup import Setup
+from engine.training.sweep import carry_out, plan
+from engine.training.trainer import first_checkpoint
+from engine.training.worksheet import Explanation
 
 if TYPE_CHECKING:
     from matplotlib.figure import Figure
@@ -52,13 +57,33 @@ class HeniNet:
         own = {"test_share": 0, "scale": not by_hand, "hidden": self.layers[1:-1]}
         self.settings = make_settings({**own, **given, **options})
         self.run: Run | None = None
-        self._given = _given_model(self.layers, self.settings, weights, biases) if by_hand else None
+        self._given = given_model(self.layers, self.settings, weights, biases) if by_hand else None
 
     @classmethod
     def from_run(cls, run: Run) -> "HeniNet":
         net = cls(run.shape.sizes)
-        net.settings, net.run = run.settings, run
+        net.settings, net.run = run.settings.but(test_share=0), run
+        if run.setup.start_for(run.problem) is not None:
+            start = run.model(run.checkpoints[0])
+            net._given = replace(start, network=start.folded())
         return net
+
+    @classmethod
+    def load(cls, path: str | PathLike[str]) -> "HeniNet":
+        """The network in a .heni file."""
+        from engine.files.loading import load
+
+        return cls.from_run(load(path).trained_run())
+
+    def save(self, path: str | PathLike[str]) -> None:
+        """Write a .heni file with the data, the settings and the whole run."""
+        from engine.files.saving import save
+
+        save(Work.of(self._trained()), path)
+
+    def export(self, path: str | PathLike[str], what: str | None = None) -> None:
+        """Write a script, an ONNX model, a picture, a CSV or a report, as `heni export` does."""
+        export(self._trained(), path, what)
 
     def fit(self, X: Any, y: Any) -> "HeniNet":
         """Train afresh. Raises Diverged, with the last finite weights kept, if it runs away."""
@@ -78,9 +103,10 @@ class HeniNet:
             parameters = unfolded(self._given.network, problem.inputs, problem.target)
             start = Network(problem.shape(self.settings), parameters)
         self.run = Run.begin(Setup(data, dict(self.settings), start), problem, curve_points=None)
-        return self._train()
+        return self.train_on()
 
-    def _train(self) -> "HeniNet":
+    def train_on(self) -> "HeniNet":
+        """Go on from where training stopped, to the next multiple of `epochs`."""
         run = self._trained()
         if run.train().stop == "diverged":
             raise Diverged(run.stop_in_words())
@@ -99,6 +125,19 @@ class HeniNet:
             if outputs.shape[1] == 1 and not (data and data.column_shaped):
                 outputs = outputs[:, 0]
         return outputs[0] if one_row else outputs
+
+    def explain(self, x: Any, y: Any) -> Explanation:
+        """One backprop step on a row, or on several as one batch. The network does not change."""
+        model, settings = self._model(), self.settings.but(mode="batch")
+        if self.run is None and settings.task == "auto" and (finite_numbers(y, "y") % 1).any():
+            # Fractions are amounts, as they would be to `fit`.
+            settings, network = settings.but(task="regression"), model.network
+            model = given_model(self.layers, settings, network.weights, network.biases)
+        problem = given_rows(model, x, y)
+        moment = first_checkpoint(problem, settings, model.network.parameters)
+        if self.run:  # with what the optimizer remembers
+            moment = replace(moment, state=self.run.latest.state, updates=self.run.latest.updates)
+        return Explanation(explain(problem, moment, settings))
 
     @property
     def loss_hist(self) -> list[float]:
@@ -142,12 +181,23 @@ class HeniNet:
 def train(data: str | PathLike[str] = "xor", **options: Any) -> HeniNet:
     """Train on a built-in data set or a table, with its preset, as `heni train` does."""
     setup = Setup(find_source(str(data), options), options)
-    return HeniNet.from_run(Run.begin(setup, curve_points=None))._train()
+    return HeniNet.from_run(Run.begin(setup, curve_points=None)).train_on()
 
 
 def dataset(data: str | PathLike[str] = "xor", **options: Any) -> Dataset:
     """The rows that `train` would use, as `.x` and `.y`."""
     return Setup(find_source(str(data), options), options).dataset()
+
+
+def sweep(
+    data: str | PathLike[str] = "xor",
+    vary: Mapping[str, Sequence[Any]] | None = None,
+    seeds: int = 20,
+    **options: Any,
+) -> list[dict[str, Any]]:
+    """Train each combination of values from several seeds, as `heni sweep` does."""
+    trials = plan(Setup(find_source(str(data), options), options), vary or {}, seeds)
+    return [outcome.summary() for outcome in carry_out(trials, lambda _share: True)]
 
 
 def _checked_layers(layers: Any) -> tuple[int, ...]:
@@ -159,46 +209,3 @@ def _checked_layers(layers: Any) -> tuple[int, ...]:
     if min(sizes) < 1:
         raise ValueError(f"A layer needs a size of at least 1, but layers is {list(sizes)}.")
     return tuple(map(int, sizes))
-
-
-def _given_model(layers: tuple[int, ...], settings: Settings, weights: Any, biases: Any) -> Model:
-    """A model from weights alone. With no data to go by, it classifies unless told otherwise."""
-    if weights is None:
-        raise ValueError("biases were given without weights.")
-    amounts = settings.task == "regression"
-    output, loss = choose_output(
-        "regression" if amounts else "classification", layers[-1] > 1, settings
-    )
-    shape = Shape(layers, settings.activations, output, loss)
-    network = Network(shape, np.zeros(shape.parameter_count))
-    for name, given, own in (
-        ("weights", weights, network.weights),
-        ("biases", biases, network.biases),
-    ):
-        if given is None:
-            continue
-        if not hasattr(given, "__len__") or len(given) != len(own):
-            raise ValueError(f"{name} must be a list of {len(own)} arrays, one for each layer.")
-        for index, values in enumerate(given):
-            values = np.atleast_1d(finite_numbers(values, f"{name}[{index}]"))
-            if values.shape != own[index].shape:
-                raise ValueError(
-                    f"{name}[{index}] must have the shape {own[index].shape}, not {values.shape}."
-                )
-            own[index][...] = values
-
-    raw_inputs = layers[0]
-    if settings.features is not None:
-        raw_inputs = 2 if any("x2" in name for name in settings.features) else 1
-    blank = from_numbers("", "arrays", np.zeros((1, raw_inputs)), np.zeros((1, layers[-1])))
-    inputs = InputCoding.learn(blank, np.arange(1), settings.features, scale=False)
-    if inputs.width != layers[0]:
-        raise ValueError(
-            f"The network takes {layers[0]} inputs, but features gives {inputs.width}."
-        )
-    target = TargetCoding(blank.targets, None if amounts else ((0.0, 1.0),) * layers[-1])
-    if output == "softmax" and not amounts:
-        classes = (tuple(map(float, range(layers[-1]))),)
-        target = replace(target, columns=target.columns[:1], classes=classes)
-        target = replace(target, one_per_class=True, exclusive=True)
-    return Model(inputs, network, target)

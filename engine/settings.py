@@ -108,7 +108,7 @@ class Settings(BaseModel):
         "Precision", "Automatic is float64, but float32 for large networks and data.", "restart",
         _labels(PRECISIONS, auto=True))] = "auto"
     points: Annotated[int, Field(ge=1, le=100_000), Option(
-        "Points", "How many points are generated.", "data")] = 400
+        "Points", "How many points are generated.", "data")] = 500
     noise: Annotated[float, Field(ge=0, le=1), Option(
         "Noise", "How far generated points stray from their pattern.", "data")] = 0.0
     test_share: Annotated[float, Field(ge=0, le=0.9), Option(

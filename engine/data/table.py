@@ -64,9 +64,11 @@ class Table:
         return found
 
     def only(self, names: Iterable[str]) -> "Table":
-        """The same rows with these columns, which keep their order and their numbers."""
+        """The same table with every other column emptied. Options can still name those."""
         kept = {self.column(name) for name in names}
-        return replace(self, columns=tuple(column for column in self.columns if column in kept))
+        empty = no_numbers(len(self)), no_codes(len(self)), ("",)
+        columns = (c if c in kept else Cells(c.name, c.position, *empty) for c in self.columns)
+        return replace(self, columns=tuple(columns))
 
     def to_arrays(self) -> tuple[dict[str, Any], dict[str, Array]]:
         """Metadata for JSON, and five arrays of numbers."""

@@ -7,6 +7,7 @@ from itertools import chain
 
 from engine.data.numerals import is_number
 
+CSV_ENCODING = "utf-8-sig"  # without the mark, Excel reads a file in the local code page
 FORMULA_STARTS = ("=", "+", "-", "@")
 
 

@@ -80,11 +80,17 @@ class Activation:
     label: str
     apply: Callable[[Array, Array], object]
     slope: Callable[[Array, Array, Array], object]
+    symbol: str
     formula: str
     slope_formula: str
     code: str  # the same function as one numpy expression in z, for an exported script
+    onnx: str  # its ONNX operator; after "z*", one whose result is multiplied by z
     limits: tuple[float, float] = (-inf, inf)
     rectifier: bool = False  # passes about half its input on, so it wants He's larger start
+
+    @property
+    def short_label(self) -> str:
+        return self.label.split(" (")[0]
 
     def __call__(self, z: Array) -> Array:
         a = np.empty_like(z)
@@ -99,47 +105,24 @@ class Activation:
         return slope
 
 
+# fmt: off
 ACTIVATIONS = {
     "tanh": Activation(
-        "Tanh", np.tanh, tanh_slope, "tanh(z)", "1 − tanh²(z)", "np.tanh(z)", limits=(-1, 1)
-    ),
+        "Tanh", np.tanh, tanh_slope, "tanh", "tanh(z)", "1 − tanh²(z)",
+        "np.tanh(z)", "Tanh", limits=(-1, 1)),
     "logistic": Activation(
-        "Logistic (sigmoid)",
-        logistic,
-        logistic_slope,
-        "σ(z) = 1 / (1 + exp(−z))",
-        "σ(z) (1 − σ(z))",
-        "np.exp(-np.logaddexp(0, -z))",
-        limits=(0, 1),
-    ),
+        "Logistic (sigmoid)", logistic, logistic_slope, "σ", "σ(z) = 1 / (1 + e⁻ᶻ)",
+        "σ(z) (1 − σ(z))", "np.exp(-np.logaddexp(0, -z))", "Sigmoid", limits=(0, 1)),
     "relu": Activation(
-        "ReLU",
-        relu,
-        relu_slope,
-        "max(0, z)",
-        "1 if z > 0, else 0",
-        "np.maximum(0, z)",
-        limits=(0, inf),
-        rectifier=True,
-    ),
+        "ReLU", relu, relu_slope, "relu", "max(0, z)", "1 if z > 0, else 0",
+        "np.maximum(0, z)", "Relu", limits=(0, inf), rectifier=True),
     "leaky_relu": Activation(
-        "Leaky ReLU",
-        leaky_relu,
-        leaky_relu_slope,
-        f"max({LEAK} z, z)",
-        f"1 if z > 0, else {LEAK}",
-        f"np.maximum({LEAK} * z, z)",
-        rectifier=True,
-    ),
+        "Leaky ReLU", leaky_relu, leaky_relu_slope, "leaky", f"max({LEAK} z, z)",
+        f"1 if z > 0, else {LEAK}", f"np.maximum({LEAK} * z, z)", "LeakyRelu", rectifier=True),
     "silu": Activation(
-        "SiLU",
-        silu,
-        silu_slope,
-        "z σ(z)",
-        "σ(z) (1 + z (1 − σ(z)))",
-        "z * np.exp(-np.logaddexp(0, -z))",
-        rectifier=True,
-    ),
-    "sine": Activation("Sine", np.sin, sine_slope, "sin(z)", "cos(z)", "np.sin(z)"),
-    "linear": Activation("Linear", np.positive, linear_slope, "z", "1", "z"),
+        "SiLU", silu, silu_slope, "silu", "z σ(z)", "σ(z) (1 + z − z σ(z))",
+        "z * np.exp(-np.logaddexp(0, -z))", "z*Sigmoid", rectifier=True),
+    "sine": Activation("Sine", np.sin, sine_slope, "sin", "sin(z)", "cos(z)", "np.sin(z)", "Sin"),
+    "linear": Activation("Linear", np.positive, linear_slope, "id", "z", "1", "z", "Identity"),
 }
+# fmt: on

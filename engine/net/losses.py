@@ -23,7 +23,7 @@ class Output:
 
 def _like_activation(name: str) -> Output:
     activation = ACTIVATIONS[name]
-    return Output(activation.label, activation.apply, activation.limits)
+    return Output(activation.short_label, activation.apply, activation.limits)
 
 
 OUTPUTS = {

@@ -8,6 +8,7 @@ A leading axis on that array makes it a stack of networks of the same shape.
 from dataclasses import dataclass
 from functools import cached_property
 from itertools import pairwise
+from typing import NamedTuple
 
 import numpy as np
 
@@ -27,6 +28,17 @@ class Shape:
 
     def __str__(self) -> str:
         return "-".join(map(str, self.sizes))
+
+
+BIAS = -1
+
+
+class Parameter(NamedTuple):
+    """One weight or, with the source BIAS, one bias."""
+
+    layer: int
+    source: int
+    target: int
 
 
 class Network:
@@ -49,6 +61,16 @@ class Network:
     @property
     def biases(self) -> list[Array]:
         return [matrix[..., -1, :] for matrix in self.matrices]
+
+    def has(self, which: Parameter) -> bool:
+        sizes = self.shape.sizes[which.layer :]
+        return len(sizes) > 1 and which.source < sizes[0] and which.target < sizes[1]
+
+    def __getitem__(self, which: Parameter) -> float:
+        return float(self.matrices[which.layer][which.source, which.target])
+
+    def __setitem__(self, which: Parameter, value: float) -> None:
+        self.matrices[which.layer][which.source, which.target] = value
 
     def zeros_like(self) -> "Network":
         """The same layout filled with zeros: a gradient has a number for every parameter."""

@@ -7,6 +7,7 @@ shaped like g, and t counts updates from 1.
 from collections.abc import Callable, Sequence
 from dataclasses import dataclass
 from math import sqrt
+from typing import NamedTuple
 
 import numpy as np
 
@@ -61,17 +62,39 @@ def adam(g: Array, memory: Sequence[Array], rate: float, t: int) -> None:
     g *= rate * root / (1 - BETA1**t)
 
 
+class Average(NamedTuple):
+    """A running average: symbol = keep × symbol + take × g, or g² when `squared`."""
+
+    symbol: str
+    keep: float
+    take: float
+    squared: bool = False
+
+
 @dataclass(frozen=True)
 class Optimizer:
     label: str
     to_step: Callable[[Array, Sequence[Array], float, int], None]
-    memory: tuple[str, ...]  # the symbols of its running averages
     usual_rate: float
+    direction: str  # what the rate multiplies, as the backprop view writes it
+    memory: tuple[Average, ...] = ()
 
 
 OPTIMIZERS = {
-    "sgd": Optimizer("Plain descent", sgd, (), 0.1),
-    "momentum": Optimizer("Momentum", momentum, ("v",), 0.03),
-    "rmsprop": Optimizer("RMSProp", rmsprop, ("s",), 0.003),
-    "adam": Optimizer("Adam", adam, ("m", "s"), 0.01),
+    "sgd": Optimizer("Plain descent", sgd, 0.1, "{g}"),
+    "momentum": Optimizer("Momentum", momentum, 0.03, "{v}", (Average("v", MOMENTUM, 1),)),
+    "rmsprop": Optimizer(
+        "RMSProp",
+        rmsprop,
+        0.003,
+        "{g} / (√{s} + ε)",
+        (Average("s", RMS_DECAY, 1 - RMS_DECAY, True),),
+    ),
+    "adam": Optimizer(
+        "Adam",
+        adam,
+        0.01,
+        "({m} / (1 − 0.9^{{{t}}})) / (√({s} / (1 − 0.999^{{{t}}})) + ε)",
+        (Average("m", BETA1, 1 - BETA1), Average("s", BETA2, 1 - BETA2, True)),
+    ),
 }

@@ -63,14 +63,14 @@ class Feed:
         self._loaded = (-1, -1)
 
         shape = network.shape
-        self._piece_rows = min(batch_rows, chunk_rows(shape))
-        self.in_chunks = batch_rows > self._piece_rows
+        self.piece_rows = min(batch_rows, chunk_rows(shape))
+        self.in_chunks = batch_rows > self.piece_rows
         batches = min(
             SPAN_BATCHES,
             SPAN_PARAMETERS // shape.parameter_count,
             SPAN_CELLS // (batch_rows * sum(shape.sizes)),
         )
-        self._span_rows = self._piece_rows * (1 if self.in_chunks else max(1, batches))
+        self._span_rows = self.piece_rows * (1 if self.in_chunks else max(1, batches))
 
     def order(self, epoch: int) -> Array:
         """The training rows as this epoch meets them. One whole batch needs no shuffling."""
@@ -91,7 +91,7 @@ class Feed:
             if span.keep is not None:
                 draw_keep(span.keep, self._seeds, self.dropout, epoch, start)
             self._loaded = moment
-        return span.pieces[(row - start) // self._piece_rows :]
+        return span.pieces[(row - start) // self.piece_rows :]
 
     def _make_span(self, rows: int) -> Span:
         network = self._network
@@ -102,9 +102,9 @@ class Feed:
         dropping = bool(self.dropout and neurons)
         keep = np.empty((*network.stack, rows, neurons), network.dtype) if dropping else None
         pieces = []
-        for start in range(0, rows, self._piece_rows):
-            part = (..., slice(start, start + self._piece_rows), slice(None))
-            count = min(self._piece_rows, rows - start)
+        for start in range(0, rows, self.piece_rows):
+            part = (..., slice(start, start + self.piece_rows), slice(None))
+            count = min(self.piece_rows, rows - start)
             if count not in self._rooms:
                 self._rooms[count] = Pass(network, count, self._gradient, dropping)
             mask = None if keep is None else keep[part].mT

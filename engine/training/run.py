@@ -122,9 +122,12 @@ class Run:
         epoch, epochs = (moment or self.latest).epoch, settings.epochs
         return inf if epochs is None else (epoch // epochs + 1) * epochs
 
-    def train(self, on_progress: Callable[["Run"], object] | None = None) -> "Run":
+    def train(
+        self, on_progress: Callable[["Run"], object] | None = None, settings: Settings | None = None
+    ) -> "Run":
         """Train to the next goal in this thread. Ctrl+C keeps every finished epoch."""
         trainer = Trainer(self.problem, self.latest)
+        trainer.change(settings or self.settings)
         due = perf_counter() + REPORT_SECONDS
 
         def report_when_due() -> bool:
@@ -137,7 +140,7 @@ class Run:
             return False
 
         try:
-            trainer.train(self.goal(self.settings), interrupt=report_when_due)
+            trainer.train(self.goal(trainer.settings), interrupt=report_when_due)
         finally:
             self.absorb(trainer.report())
         return self

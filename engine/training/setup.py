@@ -28,6 +28,7 @@ class Setup:
     source: Source = "xor"
     changes: Mapping[str, Any] = field(default_factory=dict)
     start: Network | None = None  # weights set by hand
+    attempt: int = 0  # raised to ask for a new run where only live settings differ
 
     @cached_property
     def preset(self) -> dict[str, Any]:
@@ -72,7 +73,8 @@ class Setup:
         """Whether they differ only in what can change in mid-run."""
         changed = self.settings.changes_from(other.settings)
         live = all(OPTIONS[name].effect == "live" for name in changed)
-        return live and self.start is other.start and self.same_data(other)
+        same_start = self.start is other.start and self.attempt == other.attempt
+        return live and same_start and self.same_data(other)
 
     def dataset(self) -> Dataset:
         return make_dataset(self.source, dict(self.settings))

@@ -1,0 +1,112 @@
+"""The JSON inside a .heni file, format 1. An array is named by its place in the zip."""
+
+from typing import Any
+
+from pydantic import (
+    BaseModel,
+    ConfigDict,
+    NonNegativeInt,
+    StrictBool,
+    StrictFloat,
+    StrictInt,
+    StrictStr,
+)
+
+from engine.data.dataset import Origin
+from engine.training.checkpoint import Stop
+
+FORMAT = 1
+ArrayName = str
+Index = NonNegativeInt  # into one of the file's lists
+
+
+class Part(BaseModel):
+    model_config = ConfigDict(extra="forbid", allow_inf_nan=False)
+
+
+class SavedColumn(Part):
+    name: str
+    labels: tuple[StrictStr | StrictBool | StrictInt | StrictFloat, ...] | None
+
+
+class SavedTable(Part):
+    meta: dict[str, Any]
+    arrays: dict[str, ArrayName]
+
+
+class SavedDataset(Part):
+    name: str
+    origin: Origin
+    inputs: list[SavedColumn]
+    x: ArrayName
+    targets: list[SavedColumn]
+    y: ArrayName
+    notes: list[str]
+    row_numbers: ArrayName | None
+    picture: tuple[NonNegativeInt, NonNegativeInt] | None
+    label_dtype: str
+    column_shaped: bool
+
+
+class SavedProblem(Part):
+    dataset: Index
+    rows: dict[str, ArrayName]
+    typical: ArrayName
+    seen: tuple[tuple[NonNegativeInt, ...] | None, ...]
+    features: tuple[str, ...] | None
+    input_scaling: tuple[ArrayName, ArrayName] | None  # mean and spread
+    classes: tuple[tuple[float, ...], ...] | None
+    one_per_class: bool
+    exclusive: bool
+    target_scaling: tuple[ArrayName, ArrayName] | None
+    output: str
+    loss: str
+
+
+class SavedStart(Part):
+    sizes: list[int]
+    parameters: ArrayName
+
+
+class SavedSetup(Part):
+    built_in: str | None = None  # exactly one of these three
+    table: Index | None = None
+    dataset: Index | None = None
+    settings: Index
+    changed: list[str]  # the options that the user set
+    start: Index | None
+    attempt: int
+
+
+class SavedChange(Part):
+    updates: NonNegativeInt
+    epoch: float
+    words: str
+    values: dict[str, Any]
+
+
+class SavedRun(Part):
+    name: str
+    setup: SavedSetup
+    problem: Index
+    stop: Stop | None
+    curve: ArrayName
+    changes: list[SavedChange]
+    states: ArrayName  # one for each checkpoint; the last is the latest
+    places: ArrayName  # a row for each: its Record, row, updates, batch rows, best held, best epoch
+    settings: list[Index]
+
+
+class SavedWork(Part):
+    format: int
+    note: str
+    left_out_columns: bool
+    setup: SavedSetup
+    current: Index | None
+    runs: list[SavedRun]
+    own_data: list[Index]
+    settings: list[dict[str, Any]]
+    tables: list[SavedTable]
+    datasets: list[SavedDataset]
+    problems: list[SavedProblem]
+    starts: list[SavedStart]

@@ -1,0 +1,272 @@
+"""The decision boundary with the points on it; for one input, the curve through them."""
+
+from collections.abc import Callable
+from typing import Any
+
+import numpy as np
+from matplotlib.artist import Artist
+from matplotlib.axes import Axes
+from matplotlib.figure import Figure
+from matplotlib.lines import Line2D
+from matplotlib.ticker import FixedLocator, FuncFormatter
+
+from engine.arrays import Array, spaced
+from engine.plots.axes import dress, legend, pin, plain
+from engine.plots.colouring import FIELD_STRENGTH, VALUE_BANDS, Colouring, normalised
+from engine.plots.palette import (
+    CLASS_COLOURS,
+    NEGATIVE,
+    POSITIVE,
+    Theme,
+    as_rgba,
+    class_colour,
+    class_marker,
+    mix,
+)
+from engine.training.plane import Look
+
+Painter = Callable[[int, int], Array]  # (height, width) -> packed pixels
+Neuron = tuple[int, int]  # its column in the graph, and its place there
+
+
+class Field(Artist):
+    """Fills its axes with pixels. On screen they go straight into the buffer: `imshow` would
+    take ten times as long."""
+
+    def __init__(self, axes: Axes, painter: Painter | None = None, finest: int = 900) -> None:
+        super().__init__()
+        self.painter, self.finest = painter, finest
+        self._axes_shown = axes
+        self.set_zorder(0)
+        axes.add_artist(self)
+
+    def draw(self, renderer: Any) -> None:
+        if self.painter is None or not self.get_visible():
+            return
+        zoom = renderer.get_image_magnification()
+        left, bottom, right, top = (self._axes_shown.bbox.extents * zoom).round().astype(int)
+        height, width = max(1, top - bottom), max(1, right - left)
+        step = -(-max(height, width) // self.finest)
+        pixels = self.painter(-(-height // step), -(-width // step))
+        if step > 1:
+            pixels = pixels.repeat(step, 1).repeat(step, 0)[:height, :width]
+        if hasattr(renderer, "buffer_rgba") and min(left, bottom) >= 0:
+            screen = np.asarray(renderer.buffer_rgba()).view(np.uint32)[::-1, :, 0]
+            area = screen[bottom:top, left:right]
+            area[...] = pixels[::-1][: area.shape[0], : area.shape[1]]
+        else:
+            context = renderer.new_gc()
+            renderer.draw_image(context, left / zoom, bottom / zoom, as_rgba(pixels[::-1]))
+            context.restore()
+
+
+def draw_points(
+    axes: Axes, colouring: Colouring, rows: Array, places: Array, size: float, test: bool = False
+) -> list[Line2D]:
+    """One line of markers for each class. Test rows have a strong outline."""
+    theme, lines = colouring.theme, []
+    groups = colouring.groups[rows]
+    for group in np.unique(groups):
+        if colouring.names:
+            slot = colouring.slots[group]
+            colour, marker = class_colour(slot), class_marker(slot)
+        else:
+            signed = 2 * group / (VALUE_BANDS - 1) - 1
+            colour = mix(theme.border, POSITIVE if signed > 0 else NEGATIVE, abs(signed))
+            marker = "o"
+        line = Line2D(*places[groups == group].T, linestyle="", marker=marker, zorder=3 + test)
+        line.set(markersize=size * (0.9 if marker in "sD" else 1), markerfacecolor=colour)
+        line.set(markeredgecolor=theme.text if test else theme.card, markeredgewidth=size / 7)
+        lines.append(axes.add_line(line))
+    return lines
+
+
+def draw_thumbnail(axes: Axes, colouring: Colouring, look: Look, points: bool = True) -> None:
+    """A small boundary without labels, for seeing several side by side."""
+    plane = colouring.plane
+    axes.set(xticks=[], yticks=[], xlim=plane.limits[0], facecolor=colouring.theme.field)
+    axes.spines[:].set_visible(False)
+    axes.set_box_aspect(1)
+    rows = spaced(plane.rows["train"], 120)
+    if len(plane.axes) == 1:
+        axes.plot(plane.samples(0), look.outputs[colouring.output, 0], color=POSITIVE, zorder=5)
+    else:
+        axes.set_ylim(plane.limits[1])
+        Field(axes, lambda height, width: colouring.answer(look.outputs, False, height, width))
+    if points:
+        draw_points(axes, colouring, rows, places_of(colouring, rows), 6 if len(rows) < 20 else 3)
+
+
+def places_of(colouring: Colouring, rows: Array) -> Array:
+    """Where rows are drawn. With one input, the height is the answer."""
+    plane = colouring.plane
+    places = plane.positions(rows)
+    if len(plane.axes) == 2:
+        return places
+    heights = plane.data.y[rows, colouring.output]
+    if colouring.names:
+        heights = np.ones(len(rows)) if colouring.exclusive else colouring.groups[rows]
+    return np.column_stack([places, heights])
+
+
+class BoundaryPlot:
+    """`moving` lists what changes from frame to frame; the rest can be kept as a background."""
+
+    def __init__(self, figure: Figure, theme: Theme) -> None:
+        self.theme = theme
+        self.axes = dress(figure.add_axes((0, 0, 1, 1)), theme)
+        self._bar = dress(figure.add_axes((0, 0, 1, 1)), theme)
+        self._margins = (0.0, 0.0)
+        self._label_lines = 1
+        pin(self.axes, self._square)
+        pin(self._bar, self._beside)
+        for axes in (self.axes, self._bar):
+            axes.spines[:].set_visible(False)
+        self.axes.set_facecolor(theme.field)
+        self._bar.set_xticks([])
+        self._bar.yaxis.tick_right()
+        self.field, self._bar_field = Field(self.axes), Field(self._bar)
+        self._points: list[Line2D] = []
+        self._curves: list[Line2D] = []
+        (self._ring,) = self.axes.plot([], [], "o", ms=15, mfc="none", mec=theme.text, zorder=6)
+        self._ring.set_visible(False)
+        self._colouring: Colouring | None = None
+        self._frame: object = None
+
+    @property
+    def moving(self) -> list[Artist]:
+        return [self.field, *self._points, *self._curves, self._ring]
+
+    def _square(self, width: float, height: float) -> tuple[float, float, float, float]:
+        left, right = self._margins
+        bottom = (1.8 + 1.3 * self._label_lines) * self.theme.font_size
+        side = min(width - left - right, height - bottom - 5)
+        return (
+            left + (width - left - right - side) / 2,
+            (bottom + height - 5 - side) / 2,
+            side,
+            side,
+        )
+
+    def _beside(self, width: float, height: float) -> tuple[float, float, float, float]:
+        left, bottom, side, _ = self._square(width, height)
+        return left + side + 7, bottom, 6, side
+
+    def set_data(self, colouring: Colouring, show_test: bool = True) -> bool:
+        """Other points. Returns whether the background must be drawn again."""
+        self._colouring, plane = colouring, colouring.plane
+        for line in self._points + self._curves:
+            line.remove()
+        size = self.theme.font_size * (1.3 if len(plane.data) < 20 else 0.6)
+        size = self.theme.font_size * 0.75 if plane.data.origin == "drawn" else size
+        self._points, self._curves = [], []
+        for part, rows in plane.rows.items():
+            if part != "test" or show_test:
+                places = places_of(colouring, rows)
+                self._points += draw_points(
+                    self.axes, colouring, rows, places, size, part == "test"
+                )
+        if len(plane.axes) == 1:
+            slots = colouring.slots if colouring.exclusive else [None]
+            for slot in slots:
+                colour = self.theme.text if slot is None else class_colour(slot)
+                self._curves += self.axes.plot([], [], color=colour, linewidth=2, zorder=5)
+        self.field.finest = 200 if colouring.exclusive else 420
+        columns = [plane.data.inputs[index] for index in plane.axes]
+        key = (colouring.names, list(colouring.slots), colouring.spans, colouring.exclusive)
+        frame = (
+            columns,
+            plane.limits,
+            key,
+            plane.data.targets[colouring.output],
+            not plane.problem,
+        )
+        if frame == self._frame:
+            return False
+        self._frame = frame
+        self._draw_frame(colouring)
+        return True
+
+    def _draw_frame(self, colouring: Colouring) -> None:
+        plane, theme = colouring.plane, self.theme
+        columns = [plane.data.inputs[index] for index in plane.axes]
+        span = low, high = colouring.spans[colouring.output]
+        limits = [*plane.limits, (low - 0.25 * (high - low), high + 0.25 * (high - low))]
+        names = [*(column.name for column in columns), plane.data.targets[colouring.output].name]
+        dress(self.axes, theme, x=names[0], y=names[1]).spines[:].set_visible(False)
+        self.axes.set(xlim=limits[0], ylim=limits[1], facecolor=theme.field)
+        for axis, column in zip((self.axes.xaxis, self.axes.yaxis), columns, strict=False):
+            if column.labels is not None:
+                ticks = range(0, len(column.labels), 1 + len(column.labels) // 5)
+                axis.set_ticks(ticks, [plain(column.show(tick), 7) for tick in ticks])
+        widest = max(len(label.get_text()) for label in self.axes.get_yticklabels())
+
+        if old := self.axes.get_legend():
+            old.remove()
+        keyed = colouring.exclusive
+        self._bar.set_visible(not keyed and len(plane.axes) == 2 and plane.problem is not None)
+        words = [plain(name, 10) for name in colouring.names[: len(CLASS_COLOURS)]]
+        if keyed:
+            handles = [
+                Line2D([], [], linestyle="", marker=class_marker(s), color=class_colour(s), ms=5)
+                for s in colouring.slots[: len(words)]
+            ]
+            place = {"loc": "upper left", "bbox_to_anchor": (1, 1), "borderaxespad": 0}
+            legend(self.axes, theme, handles, words, handlelength=0.8, **place)
+        else:
+            ends = [*words, "", ""] if colouring.names else [f"{end:.3g}" for end in span]
+            words = [ends[0], "" if colouring.names else f"{(low + high) / 2:.3g}", ends[1]]
+            self._bar.set_ylim(0, 1)
+            self._bar.yaxis.set_major_locator(FixedLocator([0.02, 0.5, 0.98]))
+            self._bar.yaxis.set_major_formatter(FuncFormatter(lambda _, index: words[index or 0]))
+            table = colouring.table(FIELD_STRENGTH)
+            self._bar_field.painter = lambda height, width: np.tile(
+                table[np.linspace(len(table) - 1, 0, height).astype(int), None], width
+            )
+        letter = 0.62 * theme.font_size
+        self._margins = (letter * (widest + 3.4), 22 + letter * max(map(len, words), default=0))
+
+    def show(self, look: Look | None, hard: bool = False, neuron: Neuron | None = None) -> None:
+        """The network's answer or, in its place, what one neuron computes."""
+        colouring = self._colouring
+        self.field.painter = None
+        for curve in self._curves:
+            curve.set_data([], [])
+        if look is None or colouring is None:
+            return
+        if neuron and neuron[0] == len(look.layers) and neuron[1] < len(look.outputs):
+            values = colouring.signed(look.outputs[neuron[1]], neuron[1])
+        elif neuron and neuron[0] < len(look.layers) and neuron[1] < len(look.layers[neuron[0]]):
+            values = look.layers[neuron[0]][neuron[1]]
+        else:
+            values = None
+        if self._curves:
+            heights = look.outputs[:, 0] if colouring.exclusive else look.outputs[colouring.output]
+            if values is not None:  # stretched over the plot's height
+                low, high = colouring.spans[colouring.output]
+                heights = low + (normalised(values) + 1) / 2 * (high - low)
+            for curve, height in zip(self._curves, heights, strict=False):
+                curve.set_data(colouring.plane.samples(0), height)
+        elif values is not None:
+            self.field.painter = lambda height, width: colouring.neuron(values, height, width)
+        else:
+            self.field.painter = lambda h, w: colouring.answer(look.outputs, hard, h, w)
+
+    def say_what_is_held(self) -> None:
+        """For a picture that stands alone; the window says it beneath the plot."""
+        if self._colouring and (words := self._colouring.plane.held_in_words()):
+            self.axes.set_xlabel(f"{self.axes.get_xlabel()}\n{plain(words, 60)}")
+            self._label_lines = 2
+
+    def ring(self, row: int | None) -> None:
+        """Pick out one row of the data."""
+        shown = (
+            self._colouring is not None and row is not None and row < len(self._colouring.groups)
+        )
+        self._ring.set_visible(False)
+        if shown and self._colouring:
+            self.ring_at(places_of(self._colouring, np.array([row]))[0])
+
+    def ring_at(self, place: Array) -> None:
+        self._ring.set_data(place[:1], place[1:])
+        self._ring.set_visible(True)

@@ -1,0 +1,149 @@
+"""Turns a network's values over the plane into pixels. Needs no matplotlib."""
+
+from functools import cached_property, lru_cache
+
+import numpy as np
+
+from engine.arrays import Array
+from engine.net.network import Network
+from engine.plots.palette import Theme, class_colour, diverging, levels, shades
+from engine.training.plane import MOST_NEURONS, Look, Plane
+
+FIELD_STRENGTH = 0.55  # paler than the points that lie on it
+TILE_STRENGTH = 0.9
+TILE_SIDE = 32
+SHADES = 32
+VALUE_BANDS = 11
+
+
+@lru_cache(maxsize=16)
+def _stretch(samples: int, pixels: int) -> Array:
+    """The matrix that interpolates linearly from samples to pixel centres."""
+    places = (np.arange(pixels) + 0.5) / pixels * (samples - 1)
+    shares: Array = np.maximum(0, 1 - np.abs(places[:, None] - np.arange(samples)))
+    return shares.astype(np.float32)
+
+
+def smooth(values: Array, height: int, width: int) -> Array:
+    """(..., y, x) samples as an image, whose first row is the top."""
+    rows, columns = values.shape[-2:]
+    upright = np.ascontiguousarray(values[..., ::-1, :], np.float32)
+    image: Array = _stretch(rows, height) @ upright @ _stretch(columns, width).T
+    return image
+
+
+def paint(table: Array, signed: Array, height: int, width: int) -> Array:
+    """Pixels from a diverging table, for samples between −1 and 1."""
+    return table.take(smooth(levels(signed), height, width).astype(np.intp), mode="clip")
+
+
+def normalised(values: Array) -> Array:
+    """(neurons, y, x) shrunk, where need be, to lie between −1 and 1."""
+    reach = np.abs(values).max(axis=(-2, -1), keepdims=True)
+    scaled: Array = values / np.maximum(reach, 1)
+    return scaled
+
+
+class Colouring:
+    """How the answers on one plane are coloured. `output` picks among several targets."""
+
+    def __init__(self, plane: Plane, theme: Theme, output: int = 0) -> None:
+        self.plane, self.theme = plane, theme
+        data = plane.data
+        target = plane.problem.target if plane.problem else None
+        self.exclusive = bool(target and target.exclusive)
+        self.output = 0 if self.exclusive else min(output, len(data.targets) - 1)
+        self.names: tuple[str, ...] = ()  # of the classes; none in regression
+        self.groups = np.zeros(len(data), int)  # each row's class, or its band of values
+        column = data.y[:, self.output]
+        if target is None:
+            values, self.groups = np.unique(column, return_inverse=True)
+            self.names = tuple(map(data.targets[self.output].show, values))
+        elif self.exclusive:
+            self.names, self.groups = target.names, target.class_numbers(data.y)[:, 0]
+            if not target.one_per_class:
+                self.groups = target.encode(data.y).argmax(axis=1)
+        elif target.classes is not None:
+            self.names = tuple(map(str, target.labels[self.output]))
+            self.groups = target.class_numbers(data.y)[:, self.output]
+        else:
+            signed = self.signed(column, self.output).clip(-1, 1)
+            self.groups = ((signed + 1) / 2 * (VALUE_BANDS - 1)).round().astype(int)
+        # A drawn class keeps the colour of its pen, whichever others have been drawn.
+        drawn = data.origin == "drawn" and self.names
+        self.slots = np.unique(column).astype(int).tolist() if drawn else range(len(self.names))
+
+    @cached_property
+    def spans(self) -> list[tuple[float, float]]:
+        """For each output, the values at the two ends of the colour bar."""
+        problem = self.plane.problem
+        if problem is None or problem.target.classes is not None:
+            return [(0.0, 1.0)] * (len(problem.target.names) if problem else 1)
+        ends = zip(problem.data.y.min(axis=0), problem.data.y.max(axis=0), strict=True)
+        return [(low, high) if high > low else (low - 1, low + 1) for low, high in ends]
+
+    def signed(self, values: Array, output: int) -> Array:
+        low, high = self.spans[output]
+        with np.errstate(over="ignore"):
+            return (values - float(low + high) / 2) / max(float(high - low) / 2, 1e-30)
+
+    def table(self, strength: float, hard: bool = False) -> Array:
+        two = len(self.slots) == 2 and not self.exclusive
+        ends = map(class_colour, self.slots if two else (0, 1))
+        return diverging(self.theme.field, strength, *ends, hard=hard and two)
+
+    @cached_property
+    def _class_table(self) -> Array:
+        strengths = np.linspace(0, FIELD_STRENGTH, SHADES)
+        return np.stack([shades(self.theme.field, class_colour(s), strengths) for s in self.slots])
+
+    def answer(self, outputs: Array, hard: bool, height: int, width: int) -> Array:
+        """The boundary plot's background."""
+        if not self.exclusive:
+            signed = self.signed(outputs[self.output], self.output)
+            return paint(self.table(FIELD_STRENGTH, hard), signed, height, width)
+        winners = np.unique(outputs.argmax(axis=0))  # no other class needs to be looked at
+        best = np.full((height, width), -np.inf, np.float32)
+        winner = np.zeros((height, width), np.intp)
+        for index in winners:
+            share = smooth(outputs[index], height, width)
+            np.putmask(winner, share > best, index * SHADES)
+            np.maximum(best, share, out=best)
+        chance = 1 / len(outputs)
+        sureness = 0.8 if hard else ((best - chance) / (1 - chance)).clip(0, 1)
+        pixels: Array = self._class_table.take(winner + np.intp(sureness * (SHADES - 1)))
+        return pixels
+
+    def neuron(self, values: Array, height: int, width: int) -> Array:
+        table = diverging(self.theme.field, FIELD_STRENGTH)
+        return paint(table, normalised(values), height, width)
+
+    def tiles(self, look: Look, network: Network) -> list[Array]:
+        """For each column of the graph, its neurons' pictures: (neurons, rows, columns) pixels."""
+        step = max(1, self.plane.side // TILE_SIDE)
+        small = normalised(np.concatenate([layer[:, ::-step, ::step] for layer in look.layers]))
+        table = diverging(self.theme.field, TILE_STRENGTH)
+        pixels = table.take(levels(small).astype(np.intp))
+        columns, first = [], 0
+        for layer in look.layers:
+            columns.append(pixels[first : first + len(layer)])
+            first += len(layer)
+        outputs = look.outputs[:MOST_NEURONS, ::-step, ::step]
+        if self.exclusive:
+            shade = (outputs.clip(0, 1) * (SHADES - 1)).astype(np.intp)
+            columns.append(self._class_table[np.arange(len(outputs))[:, None, None], shade])
+        else:
+            signed = np.stack([self.signed(values, i) for i, values in enumerate(outputs)])
+            columns.append(self.table(TILE_STRENGTH).take(levels(signed).astype(np.intp)))
+        if weights := self.weight_pictures(network):
+            columns[1] = np.stack(weights)
+        return columns
+
+    def weight_pictures(self, network: Network, most: int = MOST_NEURONS) -> list[Array]:
+        """Where the inputs are pixels, the weights into each neuron of the first layer."""
+        picture = self.plane.data.picture
+        if not picture or picture[0] * picture[1] != network.shape.sizes[0]:
+            return []
+        weights = network.weights[0].T[:most].reshape(-1, *picture)
+        signed = weights / max(float(np.percentile(np.abs(weights), 98)), 1e-30)
+        return list(diverging(self.theme.field, 1.0).take(levels(signed).astype(np.intp)))

@@ -1,0 +1,164 @@
+"""Drawings that compare runs: side by side, many seeds, a sweep, and the loss landscape."""
+
+from collections.abc import Sequence
+
+import numpy as np
+from matplotlib.axes import Axes
+from matplotlib.colors import LinearSegmentedColormap
+from matplotlib.figure import Figure
+from matplotlib.patheffects import withStroke
+
+from engine.arrays import spaced
+from engine.plots.axes import dress, legend, panels, pin, plain, short_number
+from engine.plots.boundary import draw_thumbnail
+from engine.plots.colouring import Colouring
+from engine.plots.loss import LossPlot, as_log, rival_traces, use_log_ticks
+from engine.plots.palette import POSITIVE, Theme, line_colour, mix
+from engine.settings import OPTIONS, as_text
+from engine.training.landscape import Landscape
+from engine.training.metrics import score_name
+from engine.training.plane import Plane
+from engine.training.run import Run
+from engine.training.sweep import Outcome, Trial
+
+MOST_BOUNDARIES = 6
+CURVE_SHARE = 0.56
+
+
+def blues(theme: Theme) -> LinearSegmentedColormap:
+    return LinearSegmentedColormap.from_list("", [theme.field, POSITIVE])
+
+
+def draw_runs(
+    figure: Figure, theme: Theme, runs: Sequence[Run], names: Sequence[str], log: bool
+) -> None:
+    """The runs' training losses on one plot, and beside it the newest ones' boundaries."""
+    end = max([1, *(run.latest.epoch for run in runs)])
+    LossPlot(figure, theme, CURVE_SHARE).show(rival_traces(runs, names), log, end)
+    shown = list(enumerate(runs))[-MOST_BOUNDARIES:]
+    across = min(len(shown), 2 if len(shown) < 5 else 3)
+    for slot, (index, run) in enumerate(shown):
+        down, (line, place) = -(-len(shown) // across), divmod(slot, across)
+
+        def cell(
+            width: float, height: float, line: int = line, place: int = place, down: int = down
+        ) -> tuple[float, float, float, float]:
+            step, rise = width * (1 - CURVE_SHARE) / across, height / down
+            side = min(step - 6, rise - 2.2 * theme.font_size)
+            top = height - line * rise - (rise - side + 1.6 * theme.font_size) / 2
+            return width * CURVE_SHARE + place * step, top - side, side, side
+
+        axes, plane = figure.add_axes((0, 0, 1, 1)), Plane(run.problem.data, run.problem, side=40)
+        pin(axes, cell)
+        draw_thumbnail(axes, Colouring(plane, theme), plane.look(run.network()))
+        title = plain(names[index], 42 // (across + 1))
+        axes.set_title(title, y=1, pad=3, color=line_colour(index), size=theme.font_size - 1)
+
+
+def draw_band(figure: Figure, theme: Theme, outcome: Outcome) -> None:
+    (axes,) = panels(figure, 1)
+    dress(axes, theme, x="Epochs", y="Training loss")
+    use_log_ticks(axes.yaxis)
+    rows = spaced(np.arange(len(outcome.epochs)), 400)
+    epochs = outcome.epochs[rows]
+    low, lower, median, upper, high = np.percentile(
+        as_log(outcome.losses[rows]), [10, 25, 50, 75, 90], axis=1
+    )
+    wide = axes.fill_between(epochs, low, high, color=POSITIVE, alpha=0.15, linewidth=0)
+    narrow = axes.fill_between(epochs, lower, upper, color=POSITIVE, alpha=0.3, linewidth=0)
+    (line,) = axes.plot(epochs, median, color=POSITIVE, linewidth=2)
+    axes.set(xlim=(0, max(1, epochs[-1])), ylim=(np.floor(low.min()), np.ceil(high.max() + 1e-9)))
+    labels = ["median", "middle 50%", "middle 80%"]
+    legend(
+        axes,
+        theme,
+        [line, narrow, wide],
+        labels,
+        loc="lower left",
+        bbox_to_anchor=(0, 1),
+        ncols=3,
+        borderaxespad=0,
+    )
+
+
+def sweep_grid(trials: Sequence[Trial]) -> list[list[object]]:
+    """Each varied option's values, in order."""
+    names = list(trials[0].values)
+    return [list(dict.fromkeys(trial.values[name] for trial in trials)) for name in names]
+
+
+def draw_sweep(
+    figure: Figure,
+    theme: Theme,
+    trials: Sequence[Trial],
+    outcomes: Sequence[Outcome],
+    by_score: bool,
+) -> None:
+    """A chart for one option, a heat map for two. Cells lie at whole x and y."""
+    (axes,), names, grid = panels(figure, 1), list(trials[0].values), sweep_grid(trials)
+    problem = trials[0].problem
+    part = "test" if len(problem.rows["test"]) else "training"
+    title = f"Median {part} {score_name(problem)}" if by_score else "Share of seeds that solve it"
+    dress(axes, theme, title, *(OPTIONS[name].label for name in names))
+    for axis, name, values in zip((axes.xaxis, axes.yaxis), names, grid, strict=False):
+        ticks = range(0, len(values), 1 + len(values) // 12)
+        axis.set_ticks(ticks, [plain(as_text(name, values[tick]), 12) for tick in ticks])
+    cells = np.full([len(values) for values in grid], np.nan)
+    for outcome in outcomes:
+        place = tuple(
+            values.index(v) for values, v in zip(grid, outcome.trial.values.values(), strict=True)
+        )
+        cells[place] = max(-1, np.median(outcome.scores)) if by_score else outcome.solved.mean()
+        if len(grid) == 1:
+            _draw_bar(axes, theme, place[0], cells[place], outcome, by_score)
+    if len(grid) == 1:
+        axes.set_xlim(-0.6, len(grid[0]) - 0.4)
+        if not by_score:
+            axes.set_ylim(0, 1.04)
+            axes.yaxis.set_major_formatter(lambda share, _: f"{share:.0%}")
+        return
+    least = np.nanmin([*cells.ravel(), 0.99]) if by_score else 0
+    axes.imshow(cells.T, cmap=blues(theme), vmin=least, vmax=1, origin="lower", aspect="auto")
+    for (x, y), value in np.ndenumerate(cells) if cells.size <= 64 else ():
+        if not np.isnan(value):
+            colour = "white" if value - least > 0.6 * (1 - least) else theme.text
+            text = f"{value:.2f}" if by_score else f"{value:.0%}"
+            axes.text(x, y, text, ha="center", va="center", color=colour, size=theme.font_size)
+
+
+def _draw_bar(
+    axes: Axes, theme: Theme, x: int, value: float, outcome: Outcome, by_score: bool
+) -> None:
+    if by_score:
+        axes.plot(
+            np.full(outcome.runs, x), outcome.scores.clip(-1), "o", color=POSITIVE, alpha=0.25, ms=4
+        )
+        axes.plot([x - 0.2, x + 0.2], [value, value], color=theme.text, linewidth=2)
+    else:
+        axes.bar(x, value, 0.6, color=mix(theme.card, POSITIVE, 0.8))
+        axes.plot([x, x], outcome.interval, color=theme.text, linewidth=1.2)
+
+
+def draw_landscape(figure: Figure, theme: Theme, land: Landscape, names: Sequence[str]) -> None:
+    (axes,) = panels(figure, 1)
+    title = f"This plane captures {land.captured:.1%} of the path{'s' * (len(land.paths) > 1)}"
+    dress(axes, theme, title, "Main direction of travel", "Second direction")
+    heights = as_log(land.losses)
+    steps = np.linspace(heights.min(), heights.max() + 1e-6, 17)
+    shades = LinearSegmentedColormap.from_list("", [theme.card, mix(theme.card, theme.muted, 0.8)])
+    filled = axes.contourf(land.across, land.up, heights, steps, cmap=shades)
+    axes.contour(
+        land.across, land.up, heights, steps, colors=theme.muted, linewidths=0.3, linestyles="solid"
+    )
+    bar = figure.colorbar(filled, pad=0.015, aspect=25)
+    dress(bar.ax, theme, y="Training loss").set_xticks([])
+    bar.set_ticks(
+        steps[::4].tolist(), labels=[short_number(float(f"{10**step:.2g}")) for step in steps[::4]]
+    )
+    halo, lines = [withStroke(linewidth=2.8, foreground=theme.card)], []
+    for index, path in enumerate(land.paths):
+        lines += axes.plot(*path.T, color=line_colour(index), linewidth=1.5, path_effects=halo)
+        axes.plot(*path[-1], "*", color=line_colour(index), mec=theme.card, ms=13, zorder=5)
+    lines += axes.plot(*land.paths[0][0], "o", color=theme.text, ms=6, zorder=6)
+    key = {"frameon": True, "facecolor": theme.card, "edgecolor": "none", "loc": "upper left"}
+    legend(axes, theme, lines, [*(plain(name, 24) for name in names), "start"], **key)

@@ -1,0 +1,101 @@
+"""Whole figures of a run, and saving any drawing as a picture."""
+
+import warnings
+from collections.abc import Callable
+from io import BytesIO
+from os import PathLike
+from pathlib import Path
+from typing import Any
+
+from matplotlib.figure import Figure
+
+from engine.disk import check_destination, write_atomically
+from engine.plots.axes import Drawing
+from engine.plots.boundary import BoundaryPlot
+from engine.plots.colouring import Colouring
+from engine.plots.graph import draw_graph
+from engine.plots.loss import LossPlot, own_traces
+from engine.plots.palette import LIGHT, Theme
+from engine.training.plane import Plane
+from engine.training.run import Run
+
+PICTURE_FORMATS = ("png", "svg", "pdf")
+Size = tuple[float, float]  # inches
+LOSS_SIZE, BOUNDARY_SIZE, GRAPH_SIZE = (6.0, 3.6), (5.0, 4.2), (7.5, 4.8)
+
+
+def render(drawing: Drawing, size: Size, form: str, theme: Theme = LIGHT) -> bytes:
+    figure = Figure(size, facecolor=theme.card)
+    drawing(figure, theme)
+    picture = BytesIO()
+    with warnings.catch_warnings():
+        warnings.filterwarnings("ignore", "Glyph .* missing")
+        figure.savefig(picture, format=form, dpi=200)
+    return picture.getvalue()
+
+
+def save_picture(drawing: Drawing, size: Size, path: str | PathLike[str]) -> None:
+    check_destination(path, None, [f".{form}" for form in PICTURE_FORMATS])
+    write_atomically(path, render(drawing, size, Path(path).suffix[1:].lower()))
+
+
+def loss_drawing(run: Run, log: bool = False) -> Drawing:
+    def draw(figure: Figure, theme: Theme) -> None:
+        plot = LossPlot(figure, theme)
+        plot.show(own_traces(run), log, max(1, run.latest.epoch), changes=run.changes)
+        plot.axes.set_ylabel("Loss", color=theme.muted, size=theme.font_size)
+
+    return draw
+
+
+def boundary_drawing(run: Run) -> Drawing:
+    def draw(figure: Figure, theme: Theme) -> None:
+        plane, plot = Plane(run.problem.data, run.problem), BoundaryPlot(figure, theme)
+        plot.set_data(Colouring(plane, theme))
+        plot.show(plane.look(run.network()))
+        plot.say_what_is_held()
+
+    return draw
+
+
+def graph_drawing(run: Run) -> Drawing:
+    plane = Plane(run.problem.data, run.problem)
+    return lambda figure, theme: draw_graph(figure, theme, plane, run.network())
+
+
+def summary_drawing(run: Run) -> Drawing:
+    """The graph, the boundary and the loss curve, side by side."""
+
+    def draw(figure: Figure, theme: Theme) -> None:
+        parts: Any = figure.subfigures(1, 3, width_ratios=[5, 4, 4])
+        drawings = (graph_drawing(run), boundary_drawing(run), loss_drawing(run))
+        for part, drawing in zip(parts, drawings, strict=True):
+            drawing(part, theme)
+
+    return draw
+
+
+RUN_PICTURES: dict[str, tuple[Callable[[Run], Drawing], Size]] = {
+    "summary": (summary_drawing, (13.0, 4.0)),
+    "loss": (loss_drawing, LOSS_SIZE),
+    "boundary": (boundary_drawing, BOUNDARY_SIZE),
+    "network": (graph_drawing, GRAPH_SIZE),
+}
+
+
+def show_loss(run: Run, path: str | PathLike[str] | None, log: bool) -> Figure:
+    """Through pyplot when there is no path, so that a script or a notebook shows it."""
+    drawing, size = loss_drawing(run, log), LOSS_SIZE
+    if path is not None:
+        save_picture(drawing, size, path)
+        figure = Figure(size)
+        drawing(figure, LIGHT)
+        return figure
+    from matplotlib import pyplot
+
+    figure = pyplot.figure(figsize=size)
+    drawing(figure, LIGHT)
+    with warnings.catch_warnings():
+        warnings.filterwarnings("ignore", ".*non-interactive")
+        pyplot.show()
+    return figure

@@ -1,0 +1,169 @@
+"""Loss curves: a run's own, or several runs' on one plot."""
+
+from collections.abc import Sequence
+from dataclasses import dataclass
+from math import ceil, floor, inf, log10
+
+import numpy as np
+from matplotlib.artist import Artist
+from matplotlib.axis import Axis
+from matplotlib.figure import Figure
+from matplotlib.lines import Line2D
+from matplotlib.ticker import MaxNLocator
+
+from engine.arrays import Array
+from engine.plots.axes import dress, legend, pin, plain, short_number
+from engine.plots.palette import Theme, line_colour
+from engine.training.checkpoint import Change
+from engine.training.curve import peak_rows
+from engine.training.run import Run
+
+SMALLEST_LOSS = 1e-12  # where a log axis ends
+BUCKETS = 160
+LABELLED_CHANGES = 4
+PART_NAMES = {"train": "Train", "test": "Test", "held": "Held out"}
+CLOCKS = {"epoch": "Epochs", "updates": "Updates", "seconds": "Seconds"}
+
+
+@dataclass(frozen=True, eq=False)
+class Trace:
+    label: str
+    x: Array
+    y: Array
+    colour: str
+    dashed: bool = False
+
+
+def own_traces(run: Run) -> list[Trace]:
+    return [
+        Trace(name, run.curve["epoch"], run.curve[part], line_colour(index), part == "held")
+        for index, (part, name) in enumerate(PART_NAMES.items())
+        if len(run.problem.rows[part])
+    ]
+
+
+def rival_traces(runs: Sequence[Run], names: Sequence[str], clock: str = "epoch") -> list[Trace]:
+    return [
+        Trace(name, run.curve[clock], run.curve["train"], line_colour(index))
+        for index, (run, name) in enumerate(zip(runs, names, strict=True))
+    ]
+
+
+def round_up(value: float, steps: Sequence[float] = (1, 1.5, 2, 3, 4, 6, 8, 10)) -> float:
+    """Limits grow in jumps, because each new limit costs a full redraw."""
+    unit = 10.0 ** floor(log10(max(value, SMALLEST_LOSS)))
+    return next((step * unit for step in steps if step * unit >= value), 10 * unit)
+
+
+def use_log_ticks(axis: Axis) -> None:
+    """Label an axis of log₁₀ values. A real log axis is slow to make and to draw."""
+    axis.set_major_locator(MaxNLocator(5, integer=True, min_n_ticks=1))
+    axis.set_major_formatter(lambda power, _: short_number(10.0**power))
+
+
+def as_log(values: Array) -> Array:
+    logs: Array = np.log10(np.maximum(values, SMALLEST_LOSS))
+    return logs
+
+
+class LossPlot:
+    """`moving` lists what changes from frame to frame; the rest can be kept as a background."""
+
+    def __init__(self, figure: Figure, theme: Theme, share: float = 1.0) -> None:
+        """The plot takes this `share` of the figure's width, from the left."""
+        self.theme = theme
+        self.axes = dress(figure.add_axes((0, 0, 1, 1)), theme)
+        self._key_rows = 1
+        pin(self.axes, lambda width, height: self._place(width * share, height))
+        self._lines: list[Line2D] = []
+        self._marks: list[Artist] = []
+        self._cursor = self.axes.axvline(0, color=theme.text, linewidth=1, visible=False)
+        self._frame: object = None
+
+    @property
+    def moving(self) -> list[Artist]:
+        return [*self._lines, self._cursor]
+
+    def _place(self, width: float, height: float) -> tuple[float, float, float, float]:
+        em = self.theme.font_size
+        left, bottom, top = 4.6 * em, 3.1 * em, (0.6 + 1.5 * self._key_rows) * em
+        return left, bottom, width - left - 2.2 * em, height - bottom - top
+
+    def show(
+        self,
+        traces: Sequence[Trace],
+        log: bool = False,
+        end: float = inf,
+        clock: str = "epoch",
+        changes: Sequence[Change] = (),
+        cursor: float | None = None,
+    ) -> bool:
+        """Returns whether the background must be drawn again. `end` is the planned last x."""
+        thinned = []
+        for trace in traces:
+            rows = peak_rows(trace.x, [trace.y], BUCKETS)
+            thinned.append((trace.x[rows], as_log(trace.y[rows]) if log else trace.y[rows]))
+        reached = max((x[-1] for x, _ in thinned), default=0)
+        if not reached <= end < inf:
+            end = round_up(max(reached, 0.01 if clock == "seconds" else 10), (1, 2, 5, 10))
+        top = max((y.max() for _, y in thinned), default=1)
+        limits: tuple[float, float] = (0, round_up(top))
+        if log:
+            bottom = floor(min((y.min() for _, y in thinned), default=-2))
+            limits = (bottom, max(ceil(top), bottom + 1))
+        styles = [(trace.label, trace.colour, trace.dashed) for trace in traces]
+        frame = (styles, log, end, limits, clock, len(changes), changes[-1:])
+        changed = frame != self._frame
+        if changed:
+            self._frame = frame
+            self.axes.set(xlim=(0, end), ylim=limits)
+            self._draw_frame(traces, log, clock, changes)
+        for line, (x, y) in zip(self._lines, thinned, strict=True):
+            line.set_data(x, y)
+            if len(x) < 3 or line.get_marker():
+                line.set_marker("o" if len(x) == 1 else "")
+        self._cursor.set_visible(cursor is not None)
+        if cursor is not None:
+            self._cursor.set_xdata([cursor, cursor])
+        return changed
+
+    def _draw_frame(
+        self, traces: Sequence[Trace], log: bool, clock: str, changes: Sequence[Change]
+    ) -> None:
+        axes, theme = self.axes, self.theme
+        dress(axes, theme, x=CLOCKS[clock])
+        axes.grid(axis="y", color=theme.border, linewidth=0.6, alpha=0.6)
+        if clock != "seconds":
+            axes.xaxis.set_major_locator(MaxNLocator(4, integer=True, steps=[1, 2, 2.5, 5, 10]))
+        if log:
+            use_log_ticks(axes.yaxis)
+        for artist in [*self._lines, *self._marks]:
+            artist.remove()
+        self._lines = [
+            axes.add_line(
+                Line2D([], [], color=t.colour, lw=1.6, ms=4, ls="--" if t.dashed else "-")
+            )
+            for t in traces
+        ]
+        labels = [plain(trace.label, 26) for trace in traces]
+        columns = 3 if max(map(len, labels), default=0) < 16 else 2
+        self._key_rows = max(1, ceil(len(labels) / columns))
+        place = {
+            "loc": "lower left",
+            "bbox_to_anchor": (0, 1),
+            "borderaxespad": 0,
+            "borderpad": 0.3,
+        }
+        legend(axes, theme, self._lines, labels, ncols=columns, **place)
+
+        self._marks = []
+        if changes:
+            along, epochs = axes.get_xaxis_transform(), [change.epoch for change in changes]
+            dotted = {"colors": theme.muted, "linestyles": ":", "linewidths": 1}
+            self._marks.append(axes.vlines(epochs, 0, 1, transform=along, **dotted))  # type: ignore[arg-type]
+            for index, change in enumerate(changes[-LABELLED_CHANGES:]):
+                side = "left" if change.epoch < 0.6 * axes.get_xlim()[1] else "right"
+                words = f" {plain(change.words, 24)} "
+                text = axes.text(change.epoch, 0.97 - 0.14 * index, words, transform=along)
+                text.set(ha=side, va="top", color=theme.muted, size=theme.font_size - 1)
+                self._marks.append(text)

@@ -1,0 +1,128 @@
+"""One update in numbers, read off the trainer's own backward pass."""
+
+from dataclasses import dataclass, replace
+
+import numpy as np
+
+from engine.arrays import Array
+from engine.net.losses import add_penalty_gradient
+from engine.net.network import BIAS, Network, Parameter
+from engine.net.passes import Pass
+from engine.settings import Settings
+from engine.training.checkpoint import Checkpoint
+from engine.training.problem import Problem
+from engine.training.trainer import Trainer
+
+ROWS_SHOWN = 5  # of a batch
+
+
+@dataclass(frozen=True, eq=False)
+class Update:
+    """Lists have an entry for each layer. Arrays hold the explained row's numbers, except
+    `batch_inputs` and `batch_deltas`, which are (neurons, some rows of its batch)."""
+
+    problem: Problem
+    settings: Settings
+    row: int  # in the data set
+    place: int  # where the row's batch begins in the epoch
+    in_turn: bool  # training would make this update next
+    number: int  # of the update, from 1
+    batch_rows: int
+    y: Array
+    z: list[Array]
+    a: list[Array]
+    slopes: list[Array]  # of the hidden layers, with dropout's mask in them
+    deltas: list[Array]
+    batch_inputs: list[Array]  # the explained row comes first; each ends with its 1
+    batch_deltas: list[Array]
+    loss_terms: Array
+    loss_after: float
+    before: Network
+    gradient: Network  # the batch's mean, without the penalty
+    after: Network
+    memory_before: list[Network]
+    memory_after: list[Network]
+    diverges: bool
+
+    @property
+    def loss(self) -> float:
+        return float(self.loss_terms.sum())
+
+    def inputs(self, layer: int) -> Array:
+        return self.batch_inputs[layer][:-1, 0]
+
+    def row_gradients(self, which: Parameter) -> Array:
+        """∂loss/∂w = a δ for each of the batch's rows that is kept here."""
+        products: Array = (
+            self.batch_inputs[which.layer][which.source]
+            * self.batch_deltas[which.layer][which.target]
+        )
+        return products
+
+    def penalty_gradient(self, which: Parameter) -> float:
+        penalty = np.zeros(1)
+        if which.source != BIAS:
+            weight = np.array([self.before[which]])
+            add_penalty_gradient(penalty, weight, self.settings.l1, self.settings.l2)
+        return float(penalty[0])
+
+
+def explain(
+    problem: Problem, moment: Checkpoint, settings: Settings, row: int | None = None
+) -> Update:
+    """The update of the batch that holds this training row; without a row, the next update."""
+    trainer = Trainer(problem, replace(moment, settings=settings))
+    trainer.train(updates=0)  # closes an epoch that was interrupted at its very end
+    start, feed = trainer.checkpoint(), trainer.feed
+    order, train_rows = feed.order(start.epoch), problem.rows["train"]
+    own = int(order[start.row]) if row is None else int(np.searchsorted(train_rows, row))
+    place, position = trainer.place_of(own), int(np.argmax(order == own))
+    shape = trainer.network.shape
+
+    with np.errstate(all="ignore"):
+        batch_rows = trainer.sum_gradients(place)
+        gradient = Network(shape, trainer.gradient.parameters / batch_rows)
+        first = position - (position - place) % feed.piece_rows
+        piece = feed.pieces(start.epoch, first)[0]
+        piece.backward()
+        layers, column = piece.room.layers, position - first
+        shown = [column, *(other for other in range(piece.room.rows) if other != column)][
+            :ROWS_SHOWN
+        ]
+        inputs = [sent[:, shown] for sent in (piece.x, *(layer.sent for layer in layers[:-1]))]
+        batch_deltas = [layer.delta[:, shown] for layer in layers]
+        z, a, slopes = (
+            [getattr(layer, name)[:, column].copy() for layer in layers]
+            for name in ("z", "a", "slope")
+        )
+        x, y = piece.x[:, [column]], piece.y[:, [column]]
+        loss_terms = piece.room.loss_terms(piece.x, piece.y)[:, column]
+        trainer.train_batch(place)
+        end = trainer.checkpoint()
+        after = Network(shape, end.parameters)
+        loss_after = float(Pass(after, 1).loss_terms(x, y).sum())
+
+    return Update(
+        problem=problem,
+        settings=settings,
+        row=int(train_rows[own]),
+        place=place,
+        in_turn=place == start.row,
+        number=start.updates + 1,
+        batch_rows=batch_rows,
+        y=y[:, 0],
+        z=z,
+        a=a,
+        slopes=slopes[:-1],
+        deltas=[delta[:, 0] for delta in batch_deltas],
+        batch_inputs=inputs,
+        batch_deltas=batch_deltas,
+        loss_terms=loss_terms,
+        loss_after=loss_after,
+        before=Network(shape, start.parameters),
+        gradient=gradient,
+        after=after,
+        memory_before=[Network(shape, memory) for memory in start.state[1:]],
+        memory_after=[Network(shape, memory) for memory in end.state[1:]],
+        diverges=trainer.stop == "diverged",
+    )

@@ -1,0 +1,84 @@
+"""Weights and rows that a caller hands in, with no run behind them."""
+
+from dataclasses import replace
+from typing import Any
+
+import numpy as np
+
+from engine.data.dataset import Dataset, finite_numbers, from_numbers, label_key
+from engine.data.encoding import InputCoding
+from engine.data.table import listed
+from engine.data.target import TargetCoding
+from engine.net.network import Network, Shape
+from engine.settings import Settings
+from engine.training.model import Model
+from engine.training.problem import Problem, choose_output
+
+
+def given_model(layers: tuple[int, ...], settings: Settings, weights: Any, biases: Any) -> Model:
+    """A model from weights alone. With no data to go by, it classifies unless told otherwise."""
+    if weights is None:
+        raise ValueError("biases were given without weights.")
+    amounts = settings.task == "regression"
+    output, loss = choose_output(
+        "regression" if amounts else "classification", layers[-1] > 1, settings
+    )
+    shape = Shape(layers, settings.activations, output, loss)
+    network = Network(shape, np.zeros(shape.parameter_count))
+    for name, given, own in (
+        ("weights", weights, network.weights),
+        ("biases", biases, network.biases),
+    ):
+        if given is None:
+            continue
+        if not hasattr(given, "__len__") or len(given) != len(own):
+            raise ValueError(f"{name} must be a list of {len(own)} arrays, one for each layer.")
+        for index, values in enumerate(given):
+            values = np.atleast_1d(finite_numbers(values, f"{name}[{index}]"))
+            if values.shape != own[index].shape:
+                raise ValueError(
+                    f"{name}[{index}] must have the shape {own[index].shape}, not {values.shape}."
+                )
+            own[index][...] = values
+
+    raw_inputs = layers[0]
+    if settings.features is not None:
+        raw_inputs = 2 if any("x2" in name for name in settings.features) else 1
+    blank = from_numbers("", "arrays", np.zeros((1, raw_inputs)), np.zeros((1, layers[-1])))
+    inputs = InputCoding.learn(blank, np.arange(1), settings.features, scale=False)
+    if inputs.width != layers[0]:
+        raise ValueError(
+            f"The network takes {layers[0]} inputs, but features gives {inputs.width}."
+        )
+    target = TargetCoding(blank.targets, None if amounts else ((0.0, 1.0),) * layers[-1])
+    if output == "softmax" and not amounts:
+        classes = (tuple(map(float, range(layers[-1]))),)
+        target = replace(target, columns=target.columns[:1], classes=classes)
+        target = replace(target, one_per_class=True, exclusive=True)
+    return Model(inputs, network, target)
+
+
+def given_rows(model: Model, x: Any, y: Any) -> Problem:
+    """One raw row with its target, or a batch of them, as a Problem in the model's coding."""
+    one_row = np.ndim(np.asarray(x, object)) == 1
+    inputs, target = model.inputs.parse([x] if one_row else x), model.target
+    cells = np.asarray(y, object)
+    if cells.size != len(inputs) * len(target.columns):
+        raise ValueError(
+            f"y needs {len(target.columns)} for each row, but it has {cells.size} in all."
+        )
+    cells = cells.reshape(len(inputs), -1)
+    values = finite_numbers(cells, "y") if target.classes is None else np.empty(cells.shape)
+    for index, (classes, labels) in enumerate(
+        zip(target.classes or (), target.labels, strict=True)
+    ):
+        known = dict(zip(map(label_key, labels), classes, strict=True))
+        for row, cell in enumerate(cells[:, index]):
+            key = label_key(int(cell) if isinstance(cell, bool) else cell)
+            if key not in known:
+                raise ValueError(f"“{cell}” is not one of the classes: {listed(labels)}.")
+            values[row, index] = known[key]
+    data = Dataset("rows", "arrays", model.inputs.columns, inputs, target.columns, values)
+    every, shape = np.arange(len(data)), model.network.shape
+    rows = {"train": every, "test": every[:0], "held": every[:0]}
+    return Problem(data, model.inputs, target, shape.output, shape.loss, rows)

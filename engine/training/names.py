@@ -1,0 +1,56 @@
+"""What neurons, weights and runs are called."""
+
+from collections.abc import Sequence
+
+from engine.data.dataset import SUBSCRIPTS
+from engine.data.sources import title_of
+from engine.net.network import BIAS, Parameter
+from engine.settings import OPTIONS, in_words
+from engine.training.problem import Problem
+from engine.training.run import Run
+
+SUPERSCRIPTS = str.maketrans("0123456789", "⁰¹²³⁴⁵⁶⁷⁸⁹")
+MOST_DIFFERENCES = 3
+
+
+def neuron_name(problem: Problem, columns: int, column: int, place: int) -> str:
+    """An input's or output's own name; a hidden neuron is h₂, or h₂⁽³⁾ among several layers."""
+    if column == 0:
+        return problem.inputs.names[place]
+    if column == columns - 1:
+        names = problem.target.names
+        return "output" if len(names) == 1 else f"output {names[place]}"
+    layer = f"⁽{column}⁾".translate(SUPERSCRIPTS) if columns > 3 else ""
+    return f"h{place + 1}".translate(SUBSCRIPTS) + layer
+
+
+def parameter_name(problem: Problem, columns: int, which: Parameter) -> str:
+    target = neuron_name(problem, columns, which.layer + 1, which.target)
+    if which.source == BIAS:
+        return f"Bias of {target}"
+    return f"Weight {neuron_name(problem, columns, which.layer, which.source)} → {target}"
+
+
+def run_names(runs: Sequence[Run]) -> list[str]:
+    """The user's name for each, else what sets it apart from the others: "ReLU, rate 0.3"."""
+    titles = [title_of(run.setup.source) for run in runs]
+    names: list[str] = []
+    for run, title in zip(runs, titles, strict=True):
+        peers = [other for other, own in zip(runs, titles, strict=True) if own == title]
+        differing = [
+            option
+            for option in OPTIONS
+            if option != "epochs" and len({getattr(peer.settings, option) for peer in peers}) > 1
+        ]
+        if len(differing) > MOST_DIFFERENCES:  # then only where this run is unusual
+            differing.sort(key=lambda option: _sharers(run, peers, option))
+        words = [in_words(o, getattr(run.settings, o)) for o in differing[:MOST_DIFFERENCES]]
+        words += ["set by hand"] * (run.setup.start is not None)
+        name = run.name or ", ".join([title] * (len(set(titles)) > 1 or not words) + words)
+        twins = sum(earlier == name or earlier.startswith(f"{name} (") for earlier in names)
+        names.append(f"{name} ({twins + 1})" if twins else name)
+    return names
+
+
+def _sharers(run: Run, peers: Sequence[Run], option: str) -> int:
+    return sum(getattr(peer.settings, option) == getattr(run.settings, option) for peer in peers)

@@ -1,0 +1,123 @@
+"""A network's values over the plane of its inputs: the boundary and each neuron's picture."""
+
+from dataclasses import dataclass
+from functools import cached_property
+
+import numpy as np
+
+from engine.arrays import Array, spaced
+from engine.data.dataset import Dataset
+from engine.data.synthetic import REACH
+from engine.net.network import Network
+from engine.net.passes import Pass, with_ones
+from engine.training.problem import Problem
+
+SIDE = 64  # samples along each axis
+MOST_NEURONS = 12  # of one layer that get a picture
+MOST_POINTS = 1200
+Axes = tuple[int, ...]  # the input columns along x and y; just one for data with one input
+
+
+def default_axes(data: Dataset) -> Axes:
+    """The first two columns of numbers or, of a picture, the two pixels that vary most."""
+    if data.picture:
+        order = np.argsort(-np.nan_to_num(spaced(data.x, 200)).std(axis=0), kind="stable").tolist()
+    else:
+        order = sorted(range(len(data.inputs)), key=lambda i: data.inputs[i].labels is not None)
+    return tuple(order[:2])
+
+
+@dataclass(frozen=True, eq=False)
+class Look:
+    """Values over a plane, each (neurons, y, x) with y running upwards."""
+
+    layers: list[Array]  # the first neurons of the inputs and of each hidden layer
+    outputs: Array  # all of them, as probabilities or in the user's units
+
+
+class Plane:
+    """Without a problem, as when only one class has been drawn, it holds just the points."""
+
+    def __init__(
+        self, data: Dataset, problem: Problem | None, axes: Axes | None = None, side: int = SIDE
+    ) -> None:
+        self.data, self.problem, self.side = data, problem, side
+        self.axes = axes or default_axes(data)
+        self.limits = [self._limits(column) for column in self.axes]
+        parts = problem.rows if problem else {"train": np.arange(len(data))}
+        share = min(1, MOST_POINTS / max(1, len(data)))
+        self.rows = {
+            name: spaced(rows, max(1, round(len(rows) * share))) for name, rows in parts.items()
+        }
+        self._room: tuple[Network, Pass] | None = None
+
+    def _limits(self, column: int) -> tuple[float, float]:
+        labels = self.data.inputs[column].labels
+        values = self.data.x[:, column]
+        values = values[~np.isnan(values)]
+        if labels is not None:
+            return -0.5, len(labels) - 0.5
+        if self.data.origin in ("generated", "drawn") or not len(values):
+            reach = max(REACH, float(np.ceil(np.abs(values).max(initial=0))))
+            return -reach, reach
+        low, high = float(values.min()), float(values.max())
+        share = 0.3 if self.data.origin in ("gate", "typed") else 0.06
+        margin = share * (high - low) or max(1.0, abs(low))
+        return low - margin, high + margin
+
+    def positions(self, rows: Array) -> Array:
+        """(rows, axes): where these rows of the data lie."""
+        return self.data.x[rows[:, None], list(self.axes)]
+
+    def samples(self, axis: int) -> Array:
+        return np.linspace(*self.limits[axis], self.side)
+
+    @cached_property
+    def raw_grid(self) -> Array:
+        """A row of raw inputs for each sample. Other columns are held at their typical values."""
+        assert self.problem is not None
+        grid = np.tile(self.problem.inputs.typical, (self.side ** len(self.axes), 1))
+        meshes = np.meshgrid(*map(self.samples, range(len(self.axes))))
+        for column, mesh in zip(self.axes, meshes, strict=True):
+            labels = self.data.inputs[column].labels
+            snapped = mesh if labels is None else mesh.round().clip(0, len(labels) - 1)
+            grid[:, column] = snapped.ravel()
+        return grid
+
+    @cached_property
+    def grid(self) -> Array:
+        assert self.problem is not None
+        with np.errstate(over="ignore"):
+            encoded = with_ones(self.problem.inputs.encode(self.raw_grid), np.dtype(np.float32))
+        return np.ascontiguousarray(encoded.T)
+
+    def look(self, network: Network) -> Look:
+        """One forward pass feeds every picture. Call it from one thread at a time."""
+        assert self.problem is not None
+        if self._room is None or self._room[0].shape != network.shape:
+            own = Network(network.shape, np.empty(network.shape.parameter_count, np.float32))
+            self._room = own, Pass(own, self.grid.shape[1])
+        own, room = self._room
+        with np.errstate(all="ignore"):
+            own.parameters[...] = network.parameters
+            outputs = self.problem.target.decode(room.predict(self.grid).T).T
+            layers = [self.grid[:-1], *(layer.a for layer in room.layers[:-1])]
+            return Look(
+                [self._picture(values[:MOST_NEURONS]) for values in layers], self._picture(outputs)
+            )
+
+    def _picture(self, values: Array) -> Array:
+        picture = values.astype(np.float32).reshape(len(values), -1, self.side)
+        if not abs(picture.sum()) < 1e30:
+            picture = np.nan_to_num(picture).clip(-1e30, 1e30)
+        return picture
+
+    def held_in_words(self) -> str:
+        others = len(self.data.inputs) - len(self.axes)
+        if not others or self.problem is None:
+            return ""
+        if others > 1:
+            return f"The other {others} inputs are held at typical values."
+        (index,) = set(range(len(self.data.inputs))) - set(self.axes)
+        column = self.data.inputs[index]
+        return f"{column.name} is held at {column.show(self.problem.inputs.typical[index])}."

@@ -1,0 +1,218 @@
+"""Many seeds of one setup, and sweeps of one or two options over values."""
+
+from collections.abc import Callable, Iterator, Mapping, Sequence
+from dataclasses import dataclass, replace
+from itertools import product
+from math import prod, sqrt
+from typing import Any
+
+import numpy as np
+
+from engine.arrays import Array
+from engine.net.network import Network
+from engine.settings import GENERATOR_OPTIONS, OPTIONS, TABLE_OPTIONS, as_text
+from engine.training.chance import ORDERS_AT_ONCE
+from engine.training.metrics import evaluate, solved
+from engine.training.model import chunk_rows
+from engine.training.problem import Problem, prepare
+from engine.training.setup import Setup
+from engine.training.stack import Stack
+from engine.training.trainer import RUNAWAY
+
+MOST_COMBINATIONS = 200
+MOST_RUNS = 10_000
+MOST_WORK = 10**13  # weights × rows × epochs × runs: an hour or so
+STACK_BYTES = 48_000_000
+KEPT_BYTES = 100_000_000  # of final weights
+FLATTERY = "Picking the best by its test score flatters that score: check it on a new split."
+Proceed = Callable[[float], bool]  # hears the share done, and says whether to go on
+
+
+@dataclass(frozen=True, eq=False)
+class Trial:
+    values: dict[str, Any]  # of the varied options
+    setup: Setup
+    problem: Problem
+    seeds: range
+
+    @property
+    def work(self) -> int:
+        settings = self.setup.settings
+        weights = self.problem.shape(settings).parameter_count + 50  # a row's own overhead
+        return weights * len(self.problem.rows["train"]) * (settings.epochs or 0) * len(self.seeds)
+
+
+@dataclass(frozen=True, eq=False)
+class Outcome:
+    """Arrays have an entry for each seed that was trained."""
+
+    trial: Trial
+    cut_short: bool  # cancelled: there are fewer seeds, or fewer epochs, than planned
+    solved: Array
+    diverged: Array
+    train_score: Array  # NaN where there is none
+    test_score: Array
+    epochs: Array  # at which the losses were measured
+    losses: Array  # (epochs, seeds)
+    parameters: Array  # (seeds, parameters), for as many seeds as were kept
+
+    @property
+    def runs(self) -> int:
+        return len(self.solved)
+
+    @property
+    def scores(self) -> Array:
+        """The score by which `solved` is judged."""
+        return self.train_score if np.isnan(self.test_score).all() else self.test_score
+
+    @property
+    def interval(self) -> tuple[float, float]:
+        """Wilson's 95% interval for the share of all seeds that solve it."""
+        n, share, z = self.runs, float(self.solved.mean()), 1.96
+        centre, reach = (
+            share + z * z / (2 * n),
+            z * sqrt(share * (1 - share) / n + (z / n) ** 2 / 4),
+        )
+        return max(0, (centre - reach) / (1 + z * z / n)), min(
+            1, (centre + reach) / (1 + z * z / n)
+        )
+
+    def member(self, index: int) -> Setup:
+        """The setup whose single run this member followed."""
+        return self.trial.setup.but(seed=self.trial.seeds[index])
+
+    def network(self, index: int) -> Network:
+        return Network(self.trial.problem.shape(self.trial.setup.settings), self.parameters[index])
+
+    def summary(self) -> dict[str, Any]:
+        plain = (int, float, str, type(None))
+        values = {
+            k: v if isinstance(v, plain) else as_text(k, v) for k, v in self.trial.values.items()
+        }
+        counts = {"solved": int(self.solved.sum()), "diverged": int(self.diverged.sum())}
+        medians = {
+            "train_score": np.median(self.train_score),
+            "test_score": np.median(self.test_score),
+        }
+        scores = {
+            name: None if np.isnan(value) else float(value) for name, value in medians.items()
+        }
+        return {**values, "runs": self.runs, **counts, **scores}
+
+
+def summary_text(key: str, value: Any) -> str:
+    """One cell of a summary, for people."""
+    if key in OPTIONS:
+        return as_text(key, value)
+    return "–" if value is None else f"{value:.3g}" if isinstance(value, float) else str(value)
+
+
+def plan(setup: Setup, vary: Mapping[str, Sequence[Any]], seeds: int) -> list[Trial]:
+    """Every combination, checked before anything trains. Seeds count up from the setup's."""
+    if len(vary) > 2:
+        raise ValueError(f"A sweep varies one or two options, not {len(vary)}.")
+    if "seed" in vary:
+        raise ValueError("Every sweep already varies the seed. Set the number of seeds instead.")
+    for name, tried in vary.items():
+        if isinstance(tried, str) or not hasattr(tried, "__len__") or not len(tried):
+            raise ValueError(f"Give {name} a list of one or more values to try.")
+    if not isinstance(seeds, int) or seeds < 1:
+        raise ValueError(f"seeds must be a whole number from 1, not {seeds}.")
+    count = prod(map(len, vary.values()))
+    if count > MOST_COMBINATIONS or count * seeds > MOST_RUNS:
+        raise ValueError(
+            f"This sweep has {count:,} combinations × {seeds:,} seeds = {count * seeds:,} runs. "
+            f"The limits are {MOST_COMBINATIONS} combinations and {MOST_RUNS:,} runs."
+        )
+    trials: list[Trial] = []
+    remakes = vary.keys() & {*GENERATOR_OPTIONS, *TABLE_OPTIONS, "data_seed"}
+    for combination in product(*vary.values()):
+        own = replace(setup, start=None).but(**dict(zip(vary, combination, strict=True)))
+        values = {name: getattr(own.settings, name) for name in vary}
+        if own.settings.epochs is None:
+            raise ValueError("Set a number of epochs first: these runs would never end.")
+        if any(trial.values == values for trial in trials):
+            continue
+        problem = next((trial.problem for trial in trials if trial.setup.same_data(own)), None)
+        if problem is None:
+            data = trials[0].problem.data if trials and not remakes else own.dataset()
+            problem = prepare(data, own.settings)
+        trials.append(
+            Trial(values, own, problem, range(own.settings.seed, own.settings.seed + seeds))
+        )
+        if (work := sum(trial.work for trial in trials)) > MOST_WORK:
+            raise ValueError(
+                f"These {count * seeds:,} runs need at least {work:.1e} multiplications (weights × "
+                f"rows × epochs × runs), and the limit is {MOST_WORK:.0e}. Use fewer of any."
+            )
+    return trials
+
+
+def carry_out(trials: Sequence[Trial], proceed: Proceed) -> Iterator[Outcome]:
+    """Each trial's outcome as it finishes. When stopped, the last one is cut short."""
+    total, done = sum(trial.work for trial in trials), 0
+    for trial in trials:
+
+        def own_share(share: float, done: int = done, trial: Trial = trial) -> bool:
+            return proceed((done + share * trial.work) / total)
+
+        outcome = _train_seeds(trial, own_share, KEPT_BYTES * (len(trials) == 1))
+        trial.problem.release()
+        yield outcome
+        if outcome.cut_short:
+            return
+        done += trial.work
+
+
+def _stack_size(trial: Trial) -> int:
+    shape, rows = trial.problem.shape(trial.setup.settings), len(trial.problem.data)
+    numbers = 8 * shape.parameter_count + 6 * min(rows, chunk_rows(shape)) * sum(shape.sizes)
+    most = max(1, STACK_BYTES // (8 * (numbers + 2 * max(rows, ORDERS_AT_ONCE))))
+    return -(-len(trial.seeds) // -(-len(trial.seeds) // most))  # stacks of about one size
+
+
+def _train_seeds(trial: Trial, proceed: Proceed, kept_bytes: int) -> Outcome:
+    problem, settings, size = trial.problem, trial.setup.settings, _stack_size(trial)
+    epochs, curves, cut_short = settings.epochs or 0, [], False
+    parts: list[tuple[Array, ...]] = []
+    weights: list[Array] = []
+    for first in range(0, len(trial.seeds), size):
+        seeds = tuple(trial.seeds[first : first + size])
+        stack = Stack(problem, settings, seeds)
+
+        def interrupt(first: int = first, stack: Stack = stack) -> bool:
+            return not proceed(
+                (first + len(stack.epochs) * stack.epoch / epochs) / len(trial.seeds)
+            )
+
+        cut_short = stack.train(epochs, interrupt=interrupt) is None
+        if cut_short and parts:
+            break  # whole runs are worth more than a mix of whole and unfinished ones
+        members = stack.members
+        scores = evaluate(problem, members)
+        both = (scores.train_score, scores.test_score)
+        filled = [np.full(len(seeds), np.nan) if score is None else score for score in both]
+        parts.append((solved(problem, scores) & ~stack.diverged, stack.diverged, *filled))
+        curves.append(stack.take_records())
+        if not weights or (len(weights) + 1) * members.parameters.nbytes <= kept_bytes:
+            weights.append(members.parameters[: None if kept_bytes else 0].copy())
+        if cut_short:
+            break
+    measured = np.array([record.epoch for record in max(curves, key=len)])
+    losses = []
+    for curve in curves:  # a stack that stopped early stays at its last loss
+        places = np.searchsorted([record.epoch for record in curve], measured, "right") - 1
+        losses.append(np.array([record.train for record in curve])[places])
+    solves, diverged, train, test = map(np.concatenate, zip(*parts, strict=True))
+    losses_by_seed = np.nan_to_num(np.hstack(losses), nan=RUNAWAY, posinf=RUNAWAY)
+    return Outcome(
+        trial,
+        cut_short,
+        solves,
+        diverged,
+        train,
+        test,
+        measured,
+        losses_by_seed,
+        np.vstack(weights),
+    )
