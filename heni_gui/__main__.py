@@ -1,0 +1,3 @@
+from heni_gui.cli import main
+
+raise SystemExit(main())

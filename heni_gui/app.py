@@ -1,0 +1,113 @@
+"""The application: its windows, unexpected errors, and signals from the operating system."""
+
+import gc
+import signal
+import socket
+import sys
+import traceback
+import warnings
+from pathlib import Path
+from types import TracebackType
+
+from PySide6.QtCore import QObject, QSocketNotifier, QTimer
+from PySide6.QtWidgets import QApplication, QMessageBox
+
+from heni_gui.models.recovery import Copy, Recovery, left_behind, recovery_folder
+from heni_gui.views.dialogs import message_box
+from heni_gui.window import MainWindow
+
+COLLECT_MILLISECONDS = 1000
+SORRY = "Something unexpected went wrong. Your work is still here, and you can save it as usual."
+
+
+class ErrorReporter:
+    """Shows what no code expected, one dialog at a time, and lets the program go on."""
+
+    def __init__(self) -> None:
+        self.box: QMessageBox | None = None
+
+    def __call__(
+        self, kind: type[BaseException], error: BaseException, trace: TracebackType | None
+    ) -> None:
+        details = "".join(traceback.format_exception(kind, error, trace))
+        print(details, file=sys.stderr)
+        if self.box and self.box.isVisible():
+            return
+        self.box = message_box(None, QMessageBox.Icon.Warning, SORRY)
+        self.box.setDetailedText(details)
+        self.box.addButton(QMessageBox.StandardButton.Close)
+        copy = self.box.addButton("Copy Details", QMessageBox.ButtonRole.ActionRole)
+        copy.clicked.connect(lambda: QApplication.clipboard().setText(details))
+        self.box.setModal(False)
+        self.box.show()
+
+
+class Collector(QObject):
+    """Collects garbage on the GUI thread. Left to itself, Python might destroy a widget on the
+    training thread. It only runs after activity, so that an idle window sleeps."""
+
+    def __init__(self, parent: QObject) -> None:
+        super().__init__(parent)
+        gc.freeze()  # what start-up made stays, and need never be looked through
+        gc.disable()
+        self._timer = QTimer(self, singleShot=True, interval=COLLECT_MILLISECONDS)
+        self._timer.timeout.connect(self._collect)
+
+    def watch(self, window: MainWindow) -> None:
+        models = window.models
+        for activity in (
+            models.space.moment_changed,
+            window.drawer.changed,
+            models.appearance.changed,
+        ):
+            activity.connect(self._wake)
+
+    def _wake(self) -> None:
+        if not self._timer.isActive():
+            self._timer.start()
+
+    def _collect(self) -> None:
+        counts = gc.get_count()
+        if counts[0] > 2000:
+            gc.collect(2 if counts[2] >= 10 else 1)
+            self._timer.start()
+
+
+def _quit_on_signals(application: QApplication) -> object:
+    """Ctrl+C and SIGTERM end the program. Gives what must be kept alive for that to work."""
+    reader, writer = socket.socketpair()  # wakes Qt, so that Python gets to run the handler
+    writer.setblocking(False)
+    signal.set_wakeup_fd(writer.fileno())
+    notifier = QSocketNotifier(reader.fileno(), QSocketNotifier.Type.Read, application)
+    notifier.activated.connect(lambda: reader.recv(1))
+    for number in (signal.SIGINT, signal.SIGTERM):
+        signal.signal(number, lambda *_: application.exit())
+    return reader, writer
+
+
+def open_window(application: QApplication, found: Copy | None = None) -> MainWindow:
+    window = MainWindow()
+    recovery = Recovery(window.models.space, window.models.document, recovery_folder(), found)
+    window.closed.connect(lambda: recovery.end(keep=False))
+    application.aboutToQuit.connect(lambda: recovery.end(keep=True))
+    if screen := window.screen():
+        window.resize(window.size().boundedTo(screen.availableSize()))
+    window.show()
+    return window
+
+
+def run(file: str | None = None) -> int:
+    application = QApplication(["heni"])
+    application.setApplicationName("Heni")
+    sys.excepthook = ErrorReporter()
+    warnings.filterwarnings("ignore", "Glyph .* missing")
+    _wakers = _quit_on_signals(application)
+    windows = [open_window(application, found) for found in left_behind(recovery_folder())]
+    if file or not windows:
+        windows.append(open_window(application))
+    if file:
+        windows[-1].files.open(Path(file))
+    collector = Collector(application)
+    for window in windows:
+        collector.watch(window)
+    return application.exec()

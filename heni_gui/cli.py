@@ -1,0 +1,74 @@
+"""The `heni` command. Qt is imported only to open the window."""
+
+import argparse
+import io
+import os
+import sys
+from collections.abc import Sequence
+from importlib.metadata import version
+
+from heni_gui.commands import export, inspect, predict, sweep, train
+
+COMMANDS = {
+    "train": train,
+    "inspect": inspect,
+    "predict": predict,
+    "sweep": sweep,
+    "export": export,
+}
+BAD_INPUT, INTERRUPTED = 2, 130
+
+
+def make_parser() -> argparse.ArgumentParser:
+    parser = argparse.ArgumentParser(
+        prog="heni",
+        usage="heni [FILE]\n       heni COMMAND ...",
+        description="Train a small neural network, and see why it works or fails. Without a "
+        "command, heni opens the window, with a .heni file or a table if one is named.",
+    )
+    parser.add_argument("--version", action="version", version=f"heni {version('heni')}")
+    commands = parser.add_subparsers(
+        title="commands", metavar="COMMAND", prog="heni", required=True
+    )
+    for name, module in COMMANDS.items():
+        command = commands.add_parser(
+            name, help=module.__doc__, description=module.__doc__, allow_abbrev=False
+        )
+        module.add_arguments(command)
+        command.set_defaults(run=module.run)
+    return parser
+
+
+def has_display() -> bool:
+    wanted = ("DISPLAY", "WAYLAND_DISPLAY", "QT_QPA_PLATFORM")
+    return sys.platform in ("win32", "darwin") or any(os.environ.get(name) for name in wanted)
+
+
+def open_window(file: str | None) -> int:
+    if file and not os.path.exists(file):
+        raise ValueError(f"“{file}” is neither a file nor a command ({', '.join(COMMANDS)}).")
+    if not has_display():
+        raise ValueError("There is no display to open the window on. `heni train` needs none.")
+    from heni_gui.app import run
+
+    return run(file)
+
+
+def main(arguments: Sequence[str] | None = None) -> int:
+    words = list(sys.argv[1:] if arguments is None else arguments)
+    for stream in (sys.stdout, sys.stderr):
+        if isinstance(stream, io.TextIOWrapper):
+            stream.reconfigure(encoding="utf-8", errors="replace")  # whatever the pipe's code page
+    try:
+        if len(words) < 2 and not any(word in COMMANDS or word[:1] == "-" for word in words):
+            return open_window(words[0] if words else None)
+        parsed = make_parser().parse_args(words)
+        return int(parsed.run(parsed))
+    except ValueError as error:
+        print(f"heni: {error}", file=sys.stderr)
+        return BAD_INPUT
+    except KeyboardInterrupt:
+        return INTERRUPTED
+    except BrokenPipeError:  # the reader, such as `head`, has had enough
+        os.dup2(os.open(os.devnull, os.O_WRONLY), sys.stdout.fileno())
+        return 0

@@ -1,0 +1,26 @@
+"""Export a saved run as a script, an ONNX model, a CSV, a picture or a report."""
+
+from argparse import ArgumentParser, Namespace
+
+from engine.disk import check_destination
+from engine.files.exports import CONTENTS, PICTURES, export
+from heni_gui.commands.shared import tell
+
+
+def add_arguments(parser: ArgumentParser) -> None:
+    parser.add_argument("file", metavar="RUN.heni")
+    parser.add_argument("out", metavar="OUT", help=f"a name that ends in .{', .'.join(CONTENTS)}")
+    help_text = (
+        "for a CSV, history (default) or weights; for a picture, summary (default) or one plot"
+    )
+    parser.add_argument("--what", choices=[*CONTENTS["csv"], *PICTURES], help=help_text)
+
+
+def run(arguments: Namespace) -> int:
+    from engine.files.loading import load
+
+    check_destination(arguments.out, arguments.file)
+    work = load(arguments.file)
+    export(work.trained_run(), arguments.out, arguments.what, work.note)
+    tell([f"Saved {arguments.out}"])
+    return 0

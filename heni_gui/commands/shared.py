@@ -1,0 +1,124 @@
+"""What the commands share: a flag for every option, the data argument, and their output."""
+
+import json
+import shlex
+import sys
+from argparse import SUPPRESS, ArgumentParser, BooleanOptionalAction, Namespace
+from collections.abc import Iterable
+from pathlib import Path
+from typing import Any
+
+from tqdm import tqdm
+
+from engine.data.roles import understand
+from engine.data.sources import BUILT_IN, find_source, kind_of, table_of
+from engine.data.table import Table, listed
+from engine.files.work import SUFFIX, Work
+from engine.settings import (
+    COLUMN_LISTS,
+    GENERATOR_OPTIONS,
+    OPTIONS,
+    TABLE_OPTIONS,
+    Settings,
+    as_text,
+)
+from engine.training.setup import Setup
+
+
+def flag(name: str) -> str:
+    return "--" + name.replace("_", "-")
+
+
+def add_options(parser: ArgumentParser, names: Iterable[str] = OPTIONS) -> None:
+    group = parser.add_argument_group(
+        "settings", "A data set's preset overrides the defaults shown."
+    )
+    for name in names:
+        option, field = OPTIONS[name], Settings.model_fields[name]
+        details: dict[str, Any] = {"metavar": "COL" if name in TABLE_OPTIONS else "X"}
+        if field.annotation in (bool, bool | None):
+            details = {"action": BooleanOptionalAction}
+        elif name in COLUMN_LISTS:
+            details["action"] = "append"
+        choices = f" One of: {', '.join(option.choices)}." if option.choices else ""
+        default = "" if name in TABLE_OPTIONS else f" Default: {as_text(name, field.default)}."
+        text = (
+            option.help + choices.replace("One", "Any" if name == "features" else "One") + default
+        )
+        group.add_argument(flag(name), default=SUPPRESS, help=text, **details)
+
+
+def add_data(parser: ArgumentParser) -> None:
+    names = ", ".join(BUILT_IN)
+    parser.add_argument(
+        "data",
+        nargs="?",
+        default="xor",
+        metavar="DATA",
+        help=f"a table, a .heni file, or one of: {names}",
+    )
+
+
+def given_options(arguments: Namespace) -> dict[str, Any]:
+    return {name: value for name, value in vars(arguments).items() if name in OPTIONS}
+
+
+def split_columns(options: dict[str, Any], table: Table | None) -> dict[str, Any]:
+    """`--ignore a,b` names two columns, unless one column is called just that."""
+    known = table.names if table else ()
+    return options | {
+        name: [
+            part
+            for given in options[name]
+            for part in ([given] if given in known else given.split(","))
+        ]
+        for name in COLUMN_LISTS
+        if name in options
+    }
+
+
+def open_work(arguments: Namespace) -> Work:
+    """The data named on the command line, with the flags laid over its settings."""
+    options, work = given_options(arguments), Work()
+    if Path(arguments.data).suffix.lower() == SUFFIX:
+        from engine.files.loading import load
+
+        work = load(arguments.data)
+    else:
+        work.setup = Setup(find_source(arguments.data, options))
+        source = work.setup.source
+        if isinstance(source, Table) and "target" not in options:
+            suggested = understand(source, split_columns(options, source)).target
+            raise ValueError(
+                f"Say which column to predict, such as --target {shlex.quote(suggested)}. "
+                f"The columns are: {listed(source.names)}."
+            )
+    kind = kind_of(work.setup.source)
+    for names, needs in ((GENERATOR_OPTIONS, "generated"), (TABLE_OPTIONS, "table")):
+        if kind != needs and (stray := [name for name in names if name in options]):
+            what = "generated data, such as circle" if needs == "generated" else "a table"
+            raise ValueError(f"{flag(stray[0])} applies only to {what}.")
+    work.setup = work.setup.but(**split_columns(options, table_of(work.setup.source)))
+    return work
+
+
+def progress_bar(**options: Any) -> "tqdm[Any]":
+    """On standard error; it appears at once on a terminal, and elsewhere only for long work."""
+    return tqdm(leave=False, delay=0 if sys.stderr.isatty() else 2, **options)
+
+
+def tell(messages: Iterable[str]) -> None:
+    for message in filter(None, messages):
+        print(message, file=sys.stderr)
+
+
+def print_json(value: object) -> None:
+    print(json.dumps(value, indent=2, ensure_ascii=False, allow_nan=False))
+
+
+def print_rows(rows: list[list[str]]) -> None:
+    widths = [max(map(len, cells)) for cells in zip(*rows, strict=True)]
+    for cells in rows:
+        print(
+            "  ".join(cell.ljust(width) for cell, width in zip(cells, widths, strict=True)).rstrip()
+        )

@@ -1,0 +1,136 @@
+"""Train without the window. A .heni file is trained on from where it stopped."""
+
+from argparse import ArgumentParser, Namespace
+from contextlib import suppress
+from dataclasses import asdict
+from math import inf
+from typing import Any
+
+import numpy as np
+
+from engine.data.roles import understand
+from engine.data.sources import table_of, title_of
+from engine.disk import check_destination
+from engine.files.exports import export
+from engine.files.work import SUFFIX
+from engine.settings import as_text
+from engine.training.diagnosis import diagnose
+from engine.training.metrics import evaluate, score_name
+from engine.training.run import Run
+from heni_gui.commands.inspect import reading_facts
+from heni_gui.commands.shared import (
+    add_data,
+    add_options,
+    flag,
+    open_work,
+    print_json,
+    progress_bar,
+    tell,
+)
+
+DIVERGED = 1
+PICTURE_SUFFIXES = (".png", ".svg", ".pdf")
+
+
+def add_arguments(parser: ArgumentParser) -> None:
+    add_data(parser)
+    parser.add_argument(
+        "--plot", metavar="F.png", help="save the graph, boundary and loss as PNG, SVG or PDF"
+    )
+    parser.add_argument("--save", metavar="F.heni", help="save the data, the settings and the run")
+    parser.add_argument(
+        "--all-columns", action="store_true", help="save a table's left-out columns too"
+    )
+    parser.add_argument("--json", action="store_true", help="print the result as JSON")
+    add_options(parser)
+
+
+def run(arguments: Namespace) -> int:
+    # Found out now, a bad name costs no training.
+    if arguments.plot:
+        check_destination(arguments.plot, arguments.data, PICTURE_SUFFIXES)
+    if arguments.save:
+        check_destination(arguments.save, None, (SUFFIX,))
+    work = open_work(arguments)
+    settings, trained = work.setup.settings, work.current
+    if trained is None or not trained.setup.same_run(work.setup):
+        trained = work.current = Run.begin(work.setup)
+        work.runs.append(trained)
+    goal = trained.goal(settings)
+    with progress_bar(
+        initial=trained.latest.epoch, total=None if goal == inf else goal, unit="epoch"
+    ) as bar:
+
+        def show(run: Run) -> None:
+            bar.set_postfix_str(f"loss {run.latest.record.train:.4g}", refresh=False)
+            bar.update(run.latest.epoch - bar.n)
+
+        with suppress(KeyboardInterrupt):  # reports and saves what was learnt so far
+            trained.train(show, settings)
+
+    facts = _facts(trained)
+    findings = [f"{own['message']} ({own['fix']})" for own in facts["findings"]]
+    tell(
+        [*facts["notes"], "" if trained.stop == "diverged" else trained.stop_in_words(), *findings]
+    )
+    if arguments.json:
+        print_json(facts)
+    else:
+        _print_result(trained, facts)
+    if arguments.save:
+        from engine.files.saving import save
+
+        work.left_out_columns |= arguments.all_columns
+        save(work, arguments.save)
+        tell([f"Saved {arguments.save}"])
+    if arguments.plot:
+        export(trained, arguments.plot)
+        tell([f"Saved {arguments.plot}"])
+    return DIVERGED if trained.stop == "diverged" else 0
+
+
+def _facts(run: Run) -> dict[str, Any]:
+    data, target = run.problem.data, run.problem.target
+    if table := table_of(run.setup.source):
+        facts = reading_facts(understand(table, dict(run.settings)))
+    else:
+        classes = None
+        if target.classes is not None and len(target.columns) == 1:
+            counts = np.bincount(target.class_numbers(data.y)[:, 0]).tolist()
+            classes = dict(zip(map(str, target.labels[0]), counts, strict=True))
+        facts = {"rows": len(data), "target": ", ".join(column.name for column in data.targets)}
+        facts |= {
+            "task": target.task,
+            "classes": classes,
+            "inputs": [c.name for c in data.inputs],
+            "notes": [],
+        }
+    findings = [
+        {"kind": own.kind, "message": own.message, "fix": _flags(own.fix)} for own in diagnose(run)
+    ]
+    scores = asdict(evaluate(run.problem, run.network()))
+    return facts | {
+        "network": str(run.shape),
+        "epochs": run.latest.epoch,
+        **scores,
+        "findings": findings,
+    }
+
+
+def _flags(changes: dict[str, Any]) -> str:
+    words = [
+        flag(name if value else f"no_{name}")
+        if isinstance(value, bool)
+        else f"{flag(name)} {as_text(name, value)}"
+        for name, value in changes.items()
+    ]
+    return "try " + " ".join(words)
+
+
+def _print_result(run: Run, facts: dict[str, Any]) -> None:
+    print(f"{title_of(run.setup.source)}: {run.shape} network, {run.latest.epoch:,} epochs")
+    for part in ("train", "test"):
+        loss, score = facts[f"{part}_loss"], facts[f"{part}_score"]
+        if loss is not None:
+            scored = "" if score is None else f"  {score_name(run.problem)} {score:.4g}"
+            print(f"{part:5}  loss {loss:<9.4g}{scored}")

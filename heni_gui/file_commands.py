@@ -1,0 +1,123 @@
+"""What the File menu does: asks the user, then calls the models."""
+
+from collections.abc import Callable
+from functools import partial
+from pathlib import Path
+
+from PySide6.QtCore import QMimeData, QObject, Qt
+from PySide6.QtGui import QGuiApplication
+from PySide6.QtWidgets import QMessageBox, QWidget
+
+from engine.data.reading import TABLE_SUFFIXES
+from engine.data.sources import Source, title_of
+from engine.files.exports import export
+from engine.files.work import SUFFIX
+from heni_gui.models.bundle import Models
+from heni_gui.models.lesson_file import read_lesson
+from heni_gui.views.dialogs import ask_what_to_open, ask_where_to_save, message_box
+from heni_gui.views.table_dialog import TableDialog
+
+# For each export: its menu text, and its file's suffix and kind.
+EXPORTS = {
+    "report": ("&Report…", "html", "Web page"),
+    "script": ("Python &Script…", "py", "Python script"),
+    "model": ("&ONNX Model…", "onnx", "ONNX model"),
+    "history": ("Loss &History…", "csv", "CSV"),
+    "weights": ("&Weights…", "csv", "CSV"),
+}
+LESSON_SUFFIX = ".toml"
+
+
+class FileCommands(QObject):
+    def __init__(self, window: QWidget, models: Models) -> None:
+        super().__init__(window)
+        self._window, self._models, self._document = window, models, models.document
+        models.tables.read.connect(self.preview)
+
+    def unless_work_is_lost(self, go_on: Callable[[], object]) -> None:
+        """Go on at once or, where there is unsaved work, once the user has decided about it."""
+        if not self._document.modified:
+            go_on()
+            return
+        buttons = QMessageBox.StandardButton
+        box = message_box(self._window, QMessageBox.Icon.Question, "Save your work first?")
+        box.setInformativeText(
+            "It holds points, rows, pinned runs or a note that are not in a file."
+        )
+        box.setStandardButtons(buttons.Save | buttons.Discard | buttons.Cancel)
+        box.setDefaultButton(buttons.Save)
+        box.setAttribute(Qt.WidgetAttribute.WA_DeleteOnClose)
+        box.button(buttons.Save).clicked.connect(lambda: self.save(go_on))
+        box.button(buttons.Discard).clicked.connect(lambda: go_on())
+        box.open()
+
+    def new(self) -> None:
+        self.unless_work_is_lost(self._document.new)
+
+    def choose_and_open(self, title: str, kind: str, suffixes: tuple[str, ...]) -> None:
+        if path := ask_what_to_open(self._window, title, kind, suffixes):
+            self.open(path)
+
+    def open_work(self) -> None:
+        self.choose_and_open("Open", "Heni files and tables", (SUFFIX, *TABLE_SUFFIXES))
+
+    def open_table(self) -> None:
+        self.choose_and_open("Open Table", "Tables", tuple(TABLE_SUFFIXES))
+
+    def open_lesson(self) -> None:
+        self.choose_and_open("Open Lesson", "Lessons", (LESSON_SUFFIX,))
+
+    def open(self, path: Path) -> None:
+        """A .heni file, a lesson or a table."""
+        models, suffix = self._models, path.suffix.lower()
+        if suffix == SUFFIX:
+            self.unless_work_is_lost(partial(self._document.open, path))
+        elif suffix == LESSON_SUFFIX:
+            models.errands.run(partial(read_lesson, path), "", models.tutor.start)
+        else:
+            models.tables.open(path)
+
+    def take(self, offered: QMimeData) -> None:
+        """What was dropped or pasted: a file, or cells from a spreadsheet."""
+        paths = [Path(url.toLocalFile()) for url in offered.urls() if url.isLocalFile()]
+        if paths:
+            self.open(paths[0])
+        elif offered.text().strip():
+            self._models.tables.paste(offered.text())
+        else:
+            self._models.space.noticed.emit(
+                "There is no table on the clipboard. Copy some cells first."
+            )
+
+    def paste(self) -> None:
+        self.take(QGuiApplication.clipboard().mimeData() or QMimeData())
+
+    def preview(self, source: Source | None = None) -> None:
+        TableDialog(
+            self._window,
+            self._models,
+            self._models.space.setup.source if source is None else source,
+        ).open()
+
+    def _stem(self) -> str:
+        return Path(self._document.path or title_of(self._models.space.setup.source)).stem
+
+    def save(self, then: Callable[[], object] | None = None) -> None:
+        if self._document.path:
+            self._document.save(self._document.path, then)
+        else:
+            self.save_as(then)
+
+    def save_as(self, then: Callable[[], object] | None = None) -> None:
+        if path := ask_where_to_save(self._window, "Save", self._stem(), {SUFFIX[1:]: "Heni file"}):
+            self._document.save(path, then)
+
+    def export(self, what: str) -> None:
+        """Exports the moment being shown."""
+        run, (_, suffix, kind) = self._models.space.run_so_far(), EXPORTS[what]
+        if run is None:
+            self._models.space.noticed.emit("There is no network to export yet.")
+        elif path := ask_where_to_save(
+            self._window, "Export", f"{self._stem()}_{what}", {suffix: kind}
+        ):
+            self._models.write(path, partial(export, run, path, what, self._document.note))

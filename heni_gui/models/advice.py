@@ -1,0 +1,51 @@
+"""The diagnosis of the moment being shown, kept up to date."""
+
+from PySide6.QtCore import QObject, QTimer, Signal
+
+from engine.training.diagnosis import diagnose
+from engine.training.finding import Finding
+from heni_gui.jobs import Job
+from heni_gui.workspace import Workspace
+
+WHILE_TRAINING, AT_REST = 1000, 120  # milliseconds
+
+
+class Advice(QObject):
+    changed = Signal()
+
+    def __init__(self, space: Workspace) -> None:
+        super().__init__(space)
+        self._space = space
+        self.findings: list[Finding] = []
+        self.job = Job(self)
+        self.job.finished.connect(self._show)
+        self._timer = QTimer(self, singleShot=True)
+        self._timer.timeout.connect(self._diagnose)
+        space.run_changed.connect(self._forget)
+        space.moment_changed.connect(self._schedule)
+
+    @property
+    def settled(self) -> bool:
+        return not self._timer.isActive() and not self.job.busy
+
+    def _forget(self) -> None:
+        self.job.discard()
+        self._show([])
+
+    def _schedule(self) -> None:
+        if not self._space.running:
+            self._timer.start(AT_REST)
+        elif not self._timer.isActive():
+            self._timer.start(WHILE_TRAINING)
+
+    def _diagnose(self) -> None:
+        run = self._space.run_so_far()
+        if run and (run.latest.updates or run.stop):
+            self.job.follow(lambda _report: diagnose(run))
+        else:
+            self._forget()
+
+    def _show(self, findings: list[Finding]) -> None:
+        if findings != self.findings:
+            self.findings = findings
+            self.changed.emit()

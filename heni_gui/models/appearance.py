@@ -1,0 +1,96 @@
+"""Light or dark, and the size of text."""
+
+from dataclasses import asdict, replace
+from importlib.resources import files
+from pathlib import Path
+from string import Template
+
+from PySide6.QtCore import QObject, QSettings, Qt, Signal
+from PySide6.QtGui import QColor, QFont, QFontDatabase, QGuiApplication, QPalette
+from PySide6.QtWidgets import QApplication, QWidget
+
+from engine.plots.palette import DARK, LIGHT, Theme, mix
+
+SCHEMES = {"system": "Follow the System", "light": "Light", "dark": "Dark"}
+PRESENTATION_ZOOM = 1.3
+TEXT_PIXELS = 12
+ASSETS = Path(str(files("heni_assets")))
+
+
+def preferences() -> QSettings:
+    return QSettings(QSettings.Format.IniFormat, QSettings.Scope.UserScope, "Heni", "Heni")
+
+
+class Appearance(QObject):
+    changed = Signal()
+
+    def __init__(self, window: QWidget) -> None:
+        super().__init__(window)
+        self._window = window
+        self.scheme = str(preferences().value("scheme", "system"))
+        self.presenting = False
+        self.theme = LIGHT
+        if QApplication.style().objectName() != "fusion":
+            QApplication.setStyle("fusion")
+        QGuiApplication.styleHints().colorSchemeChanged.connect(self._apply)
+        self._apply()
+
+    @property
+    def zoom(self) -> float:
+        return PRESENTATION_ZOOM if self.presenting else 1.0
+
+    def set_scheme(self, scheme: str) -> None:
+        self.scheme = scheme
+        preferences().setValue("scheme", scheme)
+        self._apply()
+
+    def set_presenting(self, presenting: bool) -> None:
+        self.presenting = presenting
+        self._apply()
+
+    def _apply(self) -> None:
+        system = QGuiApplication.styleHints().colorScheme()
+        dark = system == Qt.ColorScheme.Dark
+        if system == Qt.ColorScheme.Unknown:
+            dark = QApplication.style().standardPalette().window().color().lightness() < 128
+        theme = {"light": LIGHT, "dark": DARK}.get(self.scheme, DARK if dark else LIGHT)
+        self.theme = replace(theme, font_size=theme.font_size * self.zoom)
+        if QApplication.palette() != _palette(theme):
+            QApplication.setPalette(_palette(theme))
+        size = round(TEXT_PIXELS * self.zoom)
+        self.font = QFont(QFontDatabase.systemFont(QFontDatabase.SystemFont.GeneralFont))
+        self.font.setPixelSize(size)
+        sheet = Template((ASSETS / "window.qss").read_text("utf-8")).substitute(
+            asdict(theme),
+            assets=ASSETS.as_posix(),
+            tint=tint(theme),
+            hover=mix(theme.accent, "#000000", 0.12),
+            faint=mix(theme.muted, theme.card, 0.4),
+            small=f"{round(size * 0.9)}px",
+            large=f"{round(size * 1.25)}px",
+        )
+        self._window.setStyleSheet(f"* {{ font-size: {size}px; color: {theme.text}; }}\n{sheet}")
+        self.changed.emit()
+
+
+def tint(theme: Theme) -> str:
+    return mix(theme.card, theme.accent, 0.2 if theme.dark else 0.11)
+
+
+def _palette(theme: Theme) -> QPalette:
+    palette = QPalette(QColor(theme.field), QColor(theme.window))
+    role = QPalette.ColorRole
+    colours = {
+        theme.text: (role.WindowText, role.Text, role.ButtonText, role.ToolTipText),
+        theme.card: (role.Base, role.ToolTipBase),
+        theme.field: (role.AlternateBase,),
+        theme.accent: (role.Highlight, role.Link, role.Accent),
+        theme.muted: (role.PlaceholderText,),
+        "white": (role.HighlightedText,),
+    }
+    for colour, roles in colours.items():
+        for each in roles:
+            palette.setColor(each, QColor(colour))
+    for each in colours[theme.text]:
+        palette.setColor(QPalette.ColorGroup.Disabled, each, QColor(theme.muted))
+    return palette

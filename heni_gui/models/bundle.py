@@ -1,0 +1,61 @@
+"""Every model of one window, made together and handed to its views."""
+
+from collections.abc import Callable
+from pathlib import Path
+
+from PySide6.QtWidgets import QWidget
+
+from engine.disk import check_destination
+from heni_gui.jobs import Job
+from heni_gui.models.advice import Advice
+from heni_gui.models.appearance import Appearance
+from heni_gui.models.backprop import Backprop
+from heni_gui.models.document import Document
+from heni_gui.models.errands import Errands
+from heni_gui.models.race import Race
+from heni_gui.models.scene import Scene
+from heni_gui.models.sweeps import Sweep
+from heni_gui.models.tables import Tables
+from heni_gui.models.tutor import Tutor
+from heni_gui.workspace import Workspace
+
+
+class Models:
+    def __init__(self, window: QWidget) -> None:
+        self.appearance = Appearance(window)
+        self.space = space = Workspace(window)
+        self.scene = Scene(space, self.appearance)
+        self.errands = Errands(space)
+        self.document = Document(space, self.errands)
+        self.tables = Tables(space)
+        self.advice = Advice(space)
+        self.backprop = Backprop(space, self.scene)
+        self.race, self.seeds, self.sweep = Race(space), Sweep(space), Sweep(space)
+        self.tutor = Tutor(space, self.scene, self.advice, self.backprop, self.race, self.seeds)
+
+    def write(self, path: Path, task: Callable[[], object], remark: str = "") -> None:
+        """Run a task that writes `path`, unless that is a file which the window has read."""
+        sources = [self.document.path, *self.tables.paths]
+
+        def checked() -> None:
+            for source in sources:
+                check_destination(path, source)
+            task()
+
+        self.errands.run(checked, f"Saved {path.name}. {remark}".strip())
+
+    def new_job(self) -> Job:
+        """A job for a view. It belongs to the workspace, so that closing stops it."""
+        return Job(self.space)
+
+    @property
+    def jobs(self) -> list[Job]:
+        return list(self.space.findChildren(Job))
+
+    def stop_threads(self) -> None:
+        jobs = self.jobs
+        for job in jobs:
+            job.discard()
+        self.space.stop_worker()
+        for job in jobs:
+            job.stop()

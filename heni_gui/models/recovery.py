@@ -1,0 +1,142 @@
+"""A copy of unsaved work on disk, which comes back after a crash or a kill.
+
+Each window has its own file and holds a lock on it. A file whose lock is free was left behind.
+"""
+
+from collections.abc import Callable, Iterator
+from contextlib import suppress
+from pathlib import Path
+from secrets import token_hex
+from time import perf_counter
+
+from PySide6.QtCore import QLockFile, QObject, QStandardPaths, QTimer
+
+from engine.files.loading import load
+from engine.files.saving import save
+from engine.files.work import SUFFIX
+from heni_gui.jobs import Job
+from heni_gui.models.document import Document
+from heni_gui.workspace import Workspace
+
+SOONEST = 1.0  # seconds after a change
+WHILE_TRAINING = 10.0
+WRITING_SHARE = 0.05  # of the time, at most
+
+
+def recovery_folder() -> Path:
+    home = QStandardPaths.writableLocation(QStandardPaths.StandardLocation.GenericDataLocation)
+    return Path(home) / "Heni" / "recovery"
+
+
+class Copy:
+    def __init__(self, path: Path) -> None:
+        self.path = path
+        self._lock = QLockFile(str(path.with_suffix(".lock")))
+        self._lock.setStaleLockTime(0)  # stale only once its process has gone
+
+    def claim(self) -> bool:
+        return self._lock.tryLock(0)
+
+    def release(self) -> None:
+        self._lock.unlock()
+
+
+def left_behind(folder: Path) -> Iterator[Copy]:
+    for path in sorted(folder.glob(f"*{SUFFIX}")):
+        copy = Copy(path)
+        if copy.claim():
+            yield copy
+
+
+class Recovery(QObject):
+    def __init__(
+        self, space: Workspace, document: Document, folder: Path, found: Copy | None = None
+    ) -> None:
+        super().__init__(space)
+        self._space, self._document = space, document
+        self._wait = SOONEST
+        self._ended = False
+        self._timer = QTimer(self, singleShot=True)
+        self._timer.timeout.connect(self._write)
+        self.job = Job(self)
+        self.job.finished.connect(self._written)
+        self.job.refused.connect(self._failed)
+        self._copy = (
+            found if found and self._restore(found) else Copy(folder / f"{token_hex(8)}{SUFFIX}")
+        )
+        document.changed.connect(self._schedule)
+        space.moment_changed.connect(self._schedule_for_progress)
+
+    def _restore(self, found: Copy) -> bool:
+        try:
+            work = load(found.path)
+        except ValueError as error:
+            kept = found.path.replace(found.path.with_suffix(".unread"))
+            found.release()
+            self._space.noticed.emit(
+                f"Unsaved work could not be restored, and is kept as {kept}. {error}"
+            )
+            return False
+        self._document.take_up(work, None, saved=False)
+        self._space.noticed.emit(
+            "Heni did not close properly. This is the work that was not saved."
+        )
+        return True
+
+    def _schedule(self) -> None:
+        self._write_within(self._wait)
+
+    def _schedule_for_progress(self) -> None:
+        self._write_within(max(self._wait, WHILE_TRAINING))
+
+    def _write_within(self, seconds: float) -> None:
+        if not self._ended and not 0 <= self._timer.remainingTime() <= 1100 * seconds:
+            self._timer.start(round(1000 * seconds))
+
+    def _task(self) -> Callable[[object], float]:
+        """Write the copy or, when there is nothing to lose, remove it. Gives the seconds taken."""
+        copy, space = self._copy, self._space
+        trained = space.run is not None and space.run.latest.updates > 0
+        played = self._document.path is None and (trained or space.history.index() > 0)
+        work = self._document.work(every_run=False) if self._document.modified or played else None
+
+        def write(_report: object) -> float:
+            began = perf_counter()
+            try:
+                if work is None:
+                    copy.path.unlink(missing_ok=True)
+                else:
+                    copy.path.parent.mkdir(mode=0o700, parents=True, exist_ok=True)
+                    copy.claim()
+                    save(work, copy.path)
+            except OSError as error:
+                raise ValueError(f"{error.strerror}: {copy.path.parent}.") from None
+            return perf_counter() - began
+
+        return write
+
+    def _write(self) -> None:
+        self.job.follow(self._task())
+
+    def _written(self, seconds: float) -> None:
+        self._wait = max(SOONEST, seconds / WRITING_SHARE)
+
+    def _failed(self, message: str) -> None:
+        self._wait = 60
+        self._space.noticed.emit(f"No safety copy could be kept, so save your work. {message}")
+
+    def end(self, keep: bool) -> None:
+        """The window closes. With `keep`, the user was not asked, so unsaved work stays."""
+        if self._ended:
+            return
+        self._ended = True
+        self._timer.stop()
+        self.job.stop()
+        with suppress(ValueError, OSError):
+            if keep and self._document.modified:
+                self._task()(None)
+            else:
+                self._copy.path.unlink(missing_ok=True)
+            for draft in self._copy.path.parent.glob(f".{self._copy.path.name}.*.part"):
+                draft.unlink()
+        self._copy.release()

@@ -1,0 +1,128 @@
+"""What the window shows of the present moment, worked out once for all the views."""
+
+from dataclasses import dataclass, field
+from time import perf_counter
+
+from PySide6.QtCore import QObject, Signal
+
+from engine.arrays import Array
+from engine.net.network import Network, Parameter
+from engine.plots.colouring import Colouring
+from engine.training.layer_stats import LayerStats, layer_stats
+from engine.training.metrics import Scores, evaluate
+from engine.training.plane import SIDE, Axes, Look, Plane
+from engine.training.run import Run
+from heni_gui.jobs import Job
+from heni_gui.models.appearance import Appearance
+from heni_gui.workspace import QUICK_WORK, Workspace
+
+FIGURES_EVERY = 0.15  # seconds; nobody reads numbers faster
+ROWS_WHILE_TRAINING = 1000
+LARGE_NETWORK = 300_000  # parameters; its pictures are coarser
+
+
+@dataclass(frozen=True, eq=False)
+class Figures:
+    scores: Scores
+    layers: list[LayerStats]
+
+
+@dataclass(frozen=True, eq=False)
+class Frame:
+    colouring: Colouring
+    run: Run | None = None
+    network: Network | None = None
+    look: Look | None = None
+    tiles: list[Array] = field(default_factory=list)
+    figures: Figures | None = None
+
+
+class Scene(QObject):
+    changed = Signal()  # every frame
+    figures_changed = Signal()  # a few times a second, and whenever training rests
+    focus_changed = Signal()  # what is pointed at or selected
+
+    def __init__(self, space: Workspace, appearance: Appearance) -> None:
+        super().__init__(space)
+        self._space, self._appearance = space, appearance
+        self.frame: Frame | None = None
+        self.figures: Figures | None = None
+        self.axes: Axes | None = None  # chosen by the user
+        self.output = 0
+        self.hovered: tuple[int, int] | None = None  # a neuron's column and place
+        self.selected: Parameter | None = None
+        self.pen: int | None = 0  # the class being drawn; None erases
+        self._inputs: object = None
+        self._figures_due = 0.0
+        self.job = Job(self)
+        self.job.finished.connect(self._show)
+        space.run_changed.connect(self._forget)
+        space.moment_changed.connect(self._refresh)
+        appearance.changed.connect(self._refresh)
+        self._forget()
+        self._refresh()
+
+    def set_view(self, axes: Axes | None, output: int) -> None:
+        self.axes, self.output = axes, output
+        self._refresh()
+
+    def hover(self, neuron: tuple[int, int] | None) -> None:
+        if neuron != self.hovered:
+            self.hovered = neuron
+            self.focus_changed.emit()
+
+    def select(self, parameter: Parameter | None) -> None:
+        if parameter != self.selected:
+            self.selected = parameter
+            self.focus_changed.emit()
+
+    def _forget(self) -> None:
+        space = self._space
+        self.job.discard()
+        self.figures, self._figures_due = None, 0.0
+        if space.data is not None and (space.data.inputs, space.data.targets) != self._inputs:
+            self._inputs, self.axes, self.output = (space.data.inputs, space.data.targets), None, 0
+        if self.selected and not (space.run and space.run.network().has(self.selected)):
+            self.select(None)
+
+    def _refresh(self) -> None:
+        space, theme, axes, output = self._space, self._appearance.theme, self.axes, self.output
+        data, run = space.data, space.run
+        if data is None:
+            self._show(None)
+            return
+        problem, network = (run.problem, run.network(space.moment)) if run else (None, None)
+        size = run.shape.parameter_count if run else 0
+        side = SIDE // 2 if size > LARGE_NETWORK else SIDE
+        colouring = self.frame.colouring if self.frame else None
+        plane = colouring.plane if colouring else None
+        if plane and (plane.data, plane.problem, plane.side) != (data, problem, side):
+            plane = None
+        if plane and axes and plane.axes != axes:
+            plane = None
+        if colouring and (
+            plane is None or colouring.theme is not theme or colouring.output != output
+        ):
+            colouring = None
+        measure = not space.running or perf_counter() >= self._figures_due
+        most_rows = ROWS_WHILE_TRAINING if space.running else None
+
+        def work(_report: object) -> Frame:
+            own = colouring or Colouring(plane or Plane(data, problem, axes, side), theme, output)
+            if problem is None or network is None:
+                return Frame(own)
+            look, figures = own.plane.look(network), None
+            if measure:
+                scores = evaluate(problem, network, most_rows)
+                figures = Figures(scores, layer_stats(problem, network))
+            return Frame(own, run, network, look, own.tiles(look, network), figures)
+
+        self.job.follow(work, quick=(size + 200) * (side**2 + 2 * len(data)) < QUICK_WORK)
+
+    def _show(self, frame: Frame | None) -> None:
+        self.frame = frame
+        self.changed.emit()
+        if frame is None or frame.run is None or frame.figures:
+            self.figures = frame.figures if frame else None
+            self._figures_due = perf_counter() + FIGURES_EVERY
+            self.figures_changed.emit()

@@ -1,0 +1,53 @@
+"""The runs that were replaced, kept for comparing and for bringing back."""
+
+from collections.abc import Sequence
+
+from PySide6.QtCore import QObject, Signal
+
+from engine.training.run import Run
+
+MOST_RUNS = 20  # that are not pinned
+MOST_BYTES = 250_000_000
+
+
+class Shelf(QObject):
+    changed = Signal()
+
+    def __init__(self, parent: QObject) -> None:
+        super().__init__(parent)
+        self.runs: list[Run] = []  # oldest first
+
+    def keep(self, run: Run) -> None:
+        if run not in self.runs and (run.latest.updates or run.pinned):
+            self.runs.append(run)
+            self._trim()
+            self.changed.emit()
+
+    def remove(self, run: Run) -> None:
+        if run in self.runs:
+            self.runs.remove(run)
+            self.changed.emit()
+
+    def replace_all(self, runs: Sequence[Run]) -> None:
+        self.runs = list(runs)
+        self.changed.emit()
+
+    def rename(self, run: Run, name: str) -> None:
+        """A run worth naming is worth keeping."""
+        run.name = name.strip()
+        self.pin(run, run.pinned or bool(run.name))
+
+    def pin(self, run: Run, pinned: bool) -> None:
+        run.pinned = pinned
+        self.changed.emit()
+
+    def _trim(self) -> None:
+        loose = [run for run in self.runs if not run.pinned]
+        while len(loose) > MOST_RUNS or (len(loose) > 1 and _bytes_of(loose) > MOST_BYTES):
+            self.runs.remove(loose.pop(0))
+
+
+def _bytes_of(runs: Sequence[Run]) -> int:
+    """Runs on the same data share it, and the newest run's data is in use anyway."""
+    data = {run.problem.data for run in runs} - {runs[-1].problem.data}
+    return sum(run.nbytes for run in runs) + sum(rows.x.nbytes for rows in data)

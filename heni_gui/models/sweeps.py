@@ -1,0 +1,78 @@
+"""A sweep in the window. Many seeds are a sweep that varies nothing."""
+
+from collections.abc import Mapping, Sequence
+from dataclasses import replace
+from time import perf_counter
+from typing import Any
+
+from PySide6.QtCore import QObject, Signal
+
+from engine.training.sweep import Outcome, Trial, carry_out, plan
+from heni_gui.jobs import Cancelled, Job, Report
+from heni_gui.workspace import Workspace
+
+PROGRESS_EVERY = 0.1  # seconds
+
+
+class Sweep(QObject):
+    changed = Signal()  # the trials, the outcomes, or whether it is at work
+    progressed = Signal()
+
+    def __init__(self, space: Workspace) -> None:
+        super().__init__(space)
+        self._space = space
+        self.trials: list[Trial] = []
+        self.outcomes: list[Outcome] = []
+        self.share_done = 0.0
+        self.job = Job(self)
+        self.job.reported.connect(self._absorb)
+        self.job.refused.connect(space.noticed)
+        self.job.busy_changed.connect(self.changed)
+
+    def start(self, vary: Mapping[str, Sequence[Any]], seeds: int) -> None:
+        setup = self._space.setup
+        self._space.pause()
+        self.share_done = 0.0
+
+        def work(report: Report) -> None:
+            due = 0.0
+
+            def proceed(share: float) -> bool:
+                nonlocal due
+                news, due = (
+                    (share, perf_counter() + PROGRESS_EVERY)
+                    if perf_counter() > due
+                    else (None, due)
+                )
+                try:
+                    report(news)
+                except Cancelled:
+                    return False  # so that what has been trained is still handed over
+                return True
+
+            trials = plan(setup, vary, seeds)
+            report(trials)
+            for outcome in carry_out(trials, proceed):
+                if not (outcome.cut_short and vary):  # it would not compare with the others
+                    report(outcome)
+
+        self.job.start(work)
+
+    def open(self, outcome: Outcome, member: int) -> None:
+        """Train that member again as a single run, which has a timeline."""
+        space = self._space
+        space.pause()
+        setup = replace(outcome.member(member), attempt=space.setup.attempt + 1)
+        space.edit("open a run", setup)
+        space.train(hurry=True)
+
+    def _absorb(self, news: float | list[Trial] | Outcome) -> None:
+        if isinstance(news, float):
+            self.share_done = news
+            self.progressed.emit()
+            return
+        if isinstance(news, Outcome):
+            self.outcomes = [*self.outcomes, news]
+        else:
+            self.trials, self.outcomes = news, []
+        self.changed.emit()

@@ -1,0 +1,99 @@
+"""How good the network is, where it goes wrong, and which inputs matter."""
+
+from functools import partial
+
+from PySide6.QtGui import QHideEvent
+
+from engine.data.dataset import Dataset
+from engine.plots.results import draw_results, results_in_words
+from engine.training.results import Results, results
+from heni_gui.models.bundle import Models
+from heni_gui.views.grid import Grid
+from heni_gui.views.panel import Panel
+from heni_gui.views.parts import Line, choice, column, row
+from heni_gui.views.still import Still
+
+INPUTS_LISTED = 12
+
+
+def _share(value: float | None) -> str:
+    return "–" if value is None else f"{value:.0%}"
+
+
+class ResultsPanel(Panel):
+    def __init__(self, models: Models) -> None:
+        super().__init__(models, delay=100)
+        self._summary = Line(name="results_summary")
+        self._still = Still(
+            models, "results", "The answers against the truth, and the inputs that matter"
+        )
+        self._listing = choice(
+            "results_list", "List", "What the table lists.", self._show_table, 12
+        )
+        self._table = Grid(
+            "results_table", "Results", "The figures for each class, the worst rows, or the inputs."
+        )
+        self._note = Line("small", "importance_note")
+        self._found: tuple[Results, Dataset] | None = None
+        self._job = models.new_job()
+        self._job.finished.connect(self._show)
+        left, right = (
+            column((self._still, 1), self._note, spacing=0),
+            column(self._listing, (self._table, 1), spacing=2),
+        )
+        self.setLayout(column(self._summary, (row((left, 2), (right, 1), spacing=10), 1)))
+        self.follow_at_rest()
+
+    def refresh(self) -> None:
+        run = self.space.run
+        if run is None or self.space.running:
+            self._job.discard()
+            self._found = None
+            self._show_table()
+            self._summary.say("")
+            self._note.say("")
+            self._still.say(
+                "The results are worked out when training rests." if run else "There is no run."
+            )
+            return
+        problem, network = run.problem, run.network(self.space.moment)
+        self._job.start(lambda report: (results(problem, network, report), problem.data))
+
+    def _show(self, shown: tuple[Results, Dataset]) -> None:
+        self._found, found = shown, shown[0]
+        self._summary.say(results_in_words(found))
+        self._note.say(found.importance_note)
+        self._still.show_drawing(partial(draw_results, found=found))
+        lists = {"mistakes": "Rows most wrong", "inputs": "Inputs that matter"}
+        self._listing.offer(({"classes": "Each class"} if found.confusion else {}) | lists)
+        self._show_table()
+
+    def _show_table(self) -> None:
+        if self._found is None:
+            self._table.fill_rows([], [])
+            return
+        (found, data), listing = self._found, self._listing.value()
+        if listing == "classes" and found.confusion:
+            lines = [
+                [c.label, _share(c.precision), _share(c.recall), f"{c.count:,}"]
+                for c in found.confusion.classes
+            ]
+            self._table.fill_rows(["Class", "Precision", "Recall", "Rows"], lines)
+        elif listing == "inputs":
+            lines = [[own.name, f"{own.drop:z.3f} ± {own.spread:.3f}"] for own in found.importances]
+            self._table.fill_rows(["Input", "Score lost"], lines)
+        else:
+            inputs = data.inputs[:INPUTS_LISTED]
+            lines = [
+                [str(data.row_number(own.row)), own.actual, own.predicted]
+                + [part.show(value) for part, value in zip(inputs, data.x[own.row], strict=False)]
+                for own in found.mistakes
+            ]
+            self._table.fill_rows(
+                ["Row", "Actual", "Predicted", *(part.name for part in inputs)], lines
+            )
+
+    def hideEvent(self, event: QHideEvent) -> None:
+        if self._job.busy:
+            self._job.discard()
+            self.outdate()

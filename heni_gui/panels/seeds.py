@@ -1,0 +1,132 @@
+"""The present settings from many starts: how many solve it, and what each one found."""
+
+from functools import partial
+
+import numpy as np
+from PySide6.QtCore import QSize, Qt
+from PySide6.QtGui import QColor, QIcon, QPainter, QPen, QPixmap
+from PySide6.QtWidgets import QListWidget, QListWidgetItem
+
+from engine.arrays import Array
+from engine.plots.colouring import Colouring
+from engine.plots.comparisons import draw_band
+from engine.plots.palette import Theme
+from engine.training.metrics import score_name, solved_in_words
+from engine.training.plane import Plane
+from engine.training.sweep import Outcome
+from heni_gui.jobs import Report
+from heni_gui.models.bundle import Models
+from heni_gui.views.graph_painter import as_image
+from heni_gui.views.panel import Panel, Starter
+from heni_gui.views.parts import Count, Line, column, describe, row, tooltip
+from heni_gui.views.still import Still
+
+SIDE = 34
+MOST_SEEDS = 1000
+MOST_PICTURES = 200
+
+
+def verdict(outcome: Outcome) -> str:
+    low, high = outcome.interval
+    words = (
+        f"Solved {outcome.solved.sum()} of {outcome.runs} (95% interval {low:.0%} to {high:.0%})"
+    )
+    words += f", {outcome.diverged.sum()} diverged" * bool(outcome.diverged.any())
+    return words + f", stopped at epoch {outcome.epochs[-1]:,}" * outcome.cut_short
+
+
+def _boundaries(
+    outcome: Outcome, theme: Theme, side: int, report: Report
+) -> tuple[Outcome, list[Array]]:
+    problem = outcome.trial.problem
+    plane = Plane(problem.data, problem, side=24)
+    colouring, pictures = Colouring(plane, theme), []
+    for index in range(min(MOST_PICTURES, len(outcome.parameters))):
+        report(None)
+        pictures.append(
+            colouring.answer(plane.look(outcome.network(index)).outputs, False, side, side)
+        )
+    return outcome, pictures
+
+
+class SeedsPanel(Panel):
+    def __init__(self, models: Models) -> None:
+        super().__init__(models)
+        self._sweep = sweep = models.seeds
+        self._count = describe(
+            Count(2, MOST_SEEDS, 100), "seed_count", "Seeds", "How many starts to try."
+        )
+        tip = "Train the present settings from this many different starts."
+        self._starter = Starter(
+            sweep.job, "Train seeds", "seeds", tip, lambda: sweep.start({}, self._count.value())
+        )
+        self._verdict, self._meaning = Line("heading", "verdict"), Line("small", "solved_means")
+        self._band = Still(models, "seeds", "The median loss and its band")
+        tip = "Each start's final answer. A cross marks those that failed. Click one to open it."
+        self._gallery = gallery = describe(QListWidget(), "gallery", "Final boundaries", tip)
+        gallery.setViewMode(QListWidget.ViewMode.IconMode)
+        gallery.setMovement(QListWidget.Movement.Static)
+        gallery.setResizeMode(QListWidget.ResizeMode.Adjust)
+        gallery.itemClicked.connect(self._open)
+        gallery.itemActivated.connect(self._open)
+        self._shown: Outcome | None = None
+        self._painting = models.new_job()
+        self._painting.finished.connect(self._show_gallery)
+        controls = row(self._count, self._starter, (self._verdict, 1), spacing=8)
+        right = column(self._meaning, (gallery, 1), spacing=2)
+        self.setLayout(column(controls, (row((self._band, 2), (right, 3), spacing=10), 1)))
+        sweep.progressed.connect(lambda: self._starter.show_share(sweep.share_done))
+        self.follow(sweep.changed, models.appearance.changed)
+
+    def refresh(self) -> None:
+        outcome = next(iter(self._sweep.outcomes), None)
+        self._verdict.say(verdict(outcome) if outcome else "")
+        if outcome is None:
+            self._painting.discard()
+            self._gallery.clear()
+            self._meaning.say("")
+            self._band.say(
+                "Training…"
+                if self._sweep.job.busy
+                else "One run proves little. See how many starts learn it."
+            )
+            return
+        self._meaning.say(
+            f"Solved means that {solved_in_words(outcome.trial.problem)}. Click one to open it."
+        )
+        self._band.show_drawing(partial(draw_band, outcome=outcome))
+        side = round(SIDE * self.devicePixelRatio())
+        self._painting.start(partial(_boundaries, outcome, self.models.appearance.theme, side))
+
+    def _show_gallery(self, painted: tuple[Outcome, list[Array]]) -> None:
+        self._shown, pictures = outcome, _ = painted
+        self._gallery.clear()
+        self._gallery.setIconSize(QSize(SIDE, SIDE))
+        self._gallery.setGridSize(QSize(SIDE + 5, SIDE + 5))
+        for index, pixels in enumerate(pictures):
+            picture = QPixmap.fromImage(as_image(np.ascontiguousarray(pixels)).copy())
+            picture.setDevicePixelRatio(len(pixels) / SIDE)
+            if not outcome.solved[index]:
+                with QPainter(picture) as painter:
+                    painter.setRenderHint(QPainter.RenderHint.Antialiasing)
+                    painter.setPen(QPen(QColor(self.models.appearance.theme.text), 1.6))
+                    painter.drawLine(SIDE - 10, 3, SIDE - 3, 10)
+                    painter.drawLine(SIDE - 10, 10, SIDE - 3, 3)
+            state = (
+                "diverged"
+                if outcome.diverged[index]
+                else "solved"
+                if outcome.solved[index]
+                else "not solved"
+            )
+            score = outcome.scores[index]
+            words = f"Seed {outcome.trial.seeds[index]}: {state}"
+            words += "" if np.isnan(score) else f", {score_name(outcome.trial.problem)} {score:.3g}"
+            item = QListWidgetItem(QIcon(picture), "", self._gallery)
+            item.setToolTip(tooltip(words))
+            item.setSizeHint(QSize(SIDE + 4, SIDE + 4))
+            item.setData(Qt.ItemDataRole.AccessibleTextRole, words)
+
+    def _open(self, item: QListWidgetItem) -> None:
+        if self._shown:
+            self._sweep.open(self._shown, self._gallery.row(item))

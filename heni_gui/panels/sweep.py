@@ -1,0 +1,189 @@
+"""Vary one or two options over values, with several seeds each."""
+
+from functools import partial
+from typing import Any
+
+import numpy as np
+from PySide6.QtCore import Qt
+from PySide6.QtWidgets import QLineEdit
+
+from engine.disk import write_atomically
+from engine.files.csv_text import CSV_ENCODING, csv_text
+from engine.plots.comparisons import draw_sweep, sweep_grid
+from engine.settings import OPTIONS, TABLE_OPTIONS
+from engine.training.sweep import FLATTERY, Outcome, summary_text
+from heni_gui.models.bundle import Models
+from heni_gui.views.dialogs import ask_where_to_save
+from heni_gui.views.grid import Grid
+from heni_gui.views.panel import Panel, Starter
+from heni_gui.views.parts import Count, Line, button, choice, column, describe, label, row
+from heni_gui.views.still import Still
+
+SUGGESTIONS = {
+    "hidden": "2, 3, 4, 8",
+    "lr": "0.01, 0.1, 1, 10",
+    "batch_size": "1, 10, 50",
+    "epochs": "30, 100, 300, 1000",
+    "l1": "0, 0.001, 0.01",
+    "l2": "0, 0.001, 0.01, 0.1",
+    "dropout": "0, 0.2, 0.5",
+    "init_scale": "0.01, 0.1, 1, 10",
+    "points": "50, 150, 500",
+    "noise": "0, 0.2, 0.4",
+    "test_share": "0.25, 0.5, 0.9",
+    "data_seed": "0, 1, 2, 3",
+    "features": "x1+x2, x1+x2+x1x2, x1^2+x2^2",
+    "scale": "on, off",
+    "train_biases": "on, off",
+    "patience": "off, 5, 20",
+    "target_loss": "off, 0.1, 0.01",
+}
+HEADINGS = {
+    "runs": "Runs",
+    "solved": "Solved",
+    "diverged": "Diverged",
+    "train_score": "Train",
+    "test_score": "Test",
+}
+
+
+class SweepPanel(Panel):
+    def __init__(self, models: Models) -> None:
+        super().__init__(models)
+        self._sweep = sweep = models.sweep
+        options = {
+            name: own.label for name, own in OPTIONS.items() if name not in ("seed", *TABLE_OPTIONS)
+        }
+        self._varied = []
+        for index, choices in enumerate((options, {"": "nothing else", **options})):
+            name = choice(
+                f"vary_{index}",
+                "Option to vary",
+                "The option to vary.",
+                partial(self._suggest, index),
+                10,
+            )
+            values = describe(
+                QLineEdit(),
+                f"values_{index}",
+                "Values",
+                "The values to try, with commas between them.",
+            )
+            values.returnPressed.connect(self._start)
+            self._varied.append((name.offer(choices), values))
+            self._suggest(index)
+        self._count = describe(
+            Count(1, 1000, 20), "sweep_seeds", "Seeds", "Starts for each combination."
+        )
+        self._starter = Starter(
+            sweep.job, "Sweep", "sweep", "Train every combination.", self._start
+        )
+        self._still = Still(models, "sweep", "The sweep's chart. Click a cell to open it.")
+        self._still.clicked.connect(self._open_cell)
+        self._table = Grid(
+            "sweep_table",
+            "The sweep's table",
+            "Click a heading to sort. Double-click a row to open it.",
+        )
+        self._table.setSelectionBehavior(Grid.SelectionBehavior.SelectRows)
+        self._table.activated.connect(lambda index: self._open(self._listed[index.row()]))
+        header = self._table.horizontalHeader()
+        header.setSortIndicator(-1, Qt.SortOrder.AscendingOrder)
+        header.setSortIndicatorShown(True)
+        header.sortIndicatorChanged.connect(self._show_table)
+        self._listed: list[Outcome] = []
+        self._measure = choice("sweep_measure", "Chart", "What the chart shows.", self.outdate, 10)
+        self._measure.offer({False: "Share solved", True: "Median score"})
+        self._save = button("Save CSV…", "save_sweep_table", "Save the table.", self._save_table)
+        self._warning = Line("small", "flattery")
+
+        (first, first_values), (second, second_values) = self._varied
+        vary = (
+            label("Vary", "muted"),
+            first,
+            (first_values, 1),
+            label("and", "muted"),
+            second,
+            (second_values, 1),
+        )
+        controls = row(*vary, label("Seeds", "muted"), self._count, self._starter)
+        foot = row(self._measure, (self._warning, 1), self._save)
+        self.setLayout(
+            column(
+                controls, (row((self._still, 1), (self._table, 1), spacing=10), 1), foot, spacing=4
+            )
+        )
+        sweep.progressed.connect(lambda: self._starter.show_share(sweep.share_done))
+        self.follow(sweep.changed)
+
+    def _suggest(self, index: int) -> None:
+        name, values = self._varied[index][0].value(), self._varied[index][1]
+        values.setEnabled(bool(name))
+        values.setText(SUGGESTIONS.get(name) or ", ".join(OPTIONS[name].choices) if name else "")
+
+    def _start(self) -> None:
+        vary: dict[str, list[str]] = {}
+        for name, values in self._varied:
+            if name.value():
+                vary.setdefault(name.value(), []).extend(
+                    filter(None, map(str.strip, values.text().split(",")))
+                )
+        self._sweep.start(vary, self._count.value())
+
+    def refresh(self) -> None:
+        trials, outcomes = self._sweep.trials, self._sweep.outcomes
+        self._save.setEnabled(bool(outcomes))
+        self._warning.say(FLATTERY if outcomes else "")
+        self._show_table()
+        if outcomes:
+            self._still.show_drawing(
+                partial(
+                    draw_sweep, trials=trials, outcomes=outcomes, by_score=self._measure.value()
+                )
+            )
+        else:
+            self._still.say(
+                "Training…"
+                if self._sweep.job.busy
+                else "Try each value from several starts, and compare."
+            )
+
+    def _show_table(self) -> None:
+        outcomes, header = self._sweep.outcomes, self._table.horizontalHeader()
+        summaries = {outcome: outcome.summary() for outcome in outcomes}
+        keys = list(next(iter(summaries.values()), ()))
+        self._listed = list(outcomes)
+        if 0 <= header.sortIndicatorSection() < len(keys):
+            key = keys[header.sortIndicatorSection()]
+
+            def order(outcome: Outcome) -> tuple[str, Any]:
+                value = outcome.trial.values.get(key, summaries[outcome][key])
+                return type(value).__name__, value
+
+            self._listed.sort(
+                key=order, reverse=header.sortIndicatorOrder() == Qt.SortOrder.DescendingOrder
+            )
+        lines = [
+            [summary_text(*item) for item in summaries[outcome].items()] for outcome in self._listed
+        ]
+        self._table.fill_rows([HEADINGS.get(key, key) for key in keys], lines)
+
+    def _open_cell(self, x: float, y: float) -> None:
+        grid = sweep_grid(self._sweep.trials) if self._sweep.outcomes else []
+        wanted = [
+            values[min(max(round(at), 0), len(values) - 1)]
+            for values, at in zip(grid, (x, y), strict=False)
+        ]
+        for outcome in self._sweep.outcomes:
+            if list(outcome.trial.values.values()) == wanted:
+                self._open(outcome)
+
+    def _open(self, outcome: Outcome) -> None:
+        """Open its typical run: the seed with the median final loss."""
+        self._sweep.open(outcome, int(np.argsort(outcome.losses[-1])[outcome.runs // 2]))
+
+    def _save_table(self) -> None:
+        summaries = [outcome.summary() for outcome in self._listed]
+        if summaries and (path := ask_where_to_save(self, "Save Table", "sweep", {"csv": "CSV"})):
+            text = csv_text(summaries[0], [summary.values() for summary in summaries])
+            self.models.write(path, partial(write_atomically, path, text.encode(CSV_ENCODING)))

@@ -1,0 +1,159 @@
+"""A control for any option, made from its entry in the settings and kept in step with them."""
+
+from typing import Any
+
+from PySide6.QtCore import Qt
+from PySide6.QtGui import QKeyEvent
+from PySide6.QtWidgets import QCheckBox, QComboBox, QWidget
+
+from engine.settings import OPTIONS, Settings, as_text
+from heni_gui.views.parts import Choice, Count, Slider, box, describe, label, read_number, row
+from heni_gui.workspace import Workspace
+
+PENALTIES = (0, 0.0001, 0.001, 0.003, 0.01, 0.03, 0.1, 0.3, 1)
+SUGGESTED = {
+    "lr": (0.0001, 0.001, 0.003, 0.01, 0.03, 0.1, 0.3, 1, 3, 10),
+    "l1": PENALTIES,
+    "l2": PENALTIES,
+    "init_scale": (0.01, 0.1, 0.25, 0.5, 1, 2, 5, 10),
+    "target_loss": (None, 0.1, 0.03, 0.01, 0.003, 0.001),
+}
+SLIDERS = {"noise": 0.5, "test_share": 0.9, "dropout": 0.9}  # and where each ends
+SLIDER_STEP = 0.05
+COUNT_STEPS = {"epochs": 100, "points": 50, "patience": 5}
+LARGEST_COUNT = 2**31 - 1
+
+
+def _change(space: Workspace, name: str, value: Any, gesture: object = None) -> None:
+    space.change(f"change {OPTIONS[name].label.lower()}", gesture, **{name: value})
+
+
+class OptionChoice(Choice):
+    def __init__(self, space: Workspace, name: str) -> None:
+        super().__init__()
+        self._space, self._name = space, name
+        self.activated.connect(self._choose)
+
+    def _choose(self) -> None:
+        if self.value() != "mixed":
+            _change(self._space, self._name, self.value())
+
+    def show_setting(self) -> None:
+        value = getattr(self._space.setup.settings, self._name)
+        choices = dict(OPTIONS[self._name].choices)
+        if self._name == "scale":
+            choices, value = (
+                {"auto": "Automatic", "on": "On", "off": "Off"},
+                as_text("scale", value),
+            )
+        elif isinstance(value, tuple):
+            choices["mixed"], value = "Per layer", "mixed"
+        self.offer(choices, value)
+
+
+class OptionNumber(Choice):
+    """Usual values to pick from, and room to type any other."""
+
+    def __init__(self, space: Workspace, name: str) -> None:
+        super().__init__(5)
+        self._space, self._name = space, name
+        self.setEditable(True)
+        self.setCompleter(None)  # type: ignore[arg-type]
+        self.setInsertPolicy(QComboBox.InsertPolicy.NoInsert)
+        self.setFocusPolicy(Qt.FocusPolicy.StrongFocus)
+        self.offer({value: as_text(name, value) for value in SUGGESTED[name]})
+        self.activated.connect(self._commit)
+        if editor := self.lineEdit():
+            editor.editingFinished.connect(self._commit)
+
+    def _shown(self) -> str:
+        return as_text(self._name, getattr(self._space.setup.settings, self._name))
+
+    def _commit(self) -> None:
+        text, unset = self.currentText().strip(), OPTIONS[self._name].unset
+        if text != self._shown():
+            try:
+                value = None if unset and text in ("", unset) else read_number(text)
+                _change(self._space, self._name, value)
+            except ValueError as error:
+                self._space.noticed.emit(str(error))
+            self.show_setting()
+
+    def show_setting(self) -> None:
+        self.setCurrentIndex(self.findText(self._shown()))
+        self.setEditText(self._shown())
+
+    def keyPressEvent(self, event: QKeyEvent) -> None:
+        if event.key() == Qt.Key.Key_Space:  # on to the window, where it means Train
+            self._commit()
+            event.ignore()
+        else:
+            super().keyPressEvent(event)
+
+
+class OptionCount(Count):
+    """Where the option can be unset, zero stands for that."""
+
+    def __init__(self, space: Workspace, name: str) -> None:
+        limits = Settings.model_fields[name].metadata
+        least = next(limit.ge for limit in limits if hasattr(limit, "ge"))
+        most = next((limit.le for limit in limits if hasattr(limit, "le")), LARGEST_COUNT)
+        super().__init__(0 if OPTIONS[name].unset else least, most)
+        self._space, self._name = space, name
+        self.setSpecialValueText(OPTIONS[name].unset)
+        self.setSingleStep(COUNT_STEPS.get(name, 1))
+        self.setMinimumWidth(60)
+        self.valueChanged.connect(self._commit)
+
+    def _commit(self, value: int) -> None:
+        _change(self._space, self._name, value or (None if OPTIONS[self._name].unset else 0))
+
+    def show_setting(self) -> None:
+        self.show_value(min(LARGEST_COUNT, getattr(self._space.setup.settings, self._name) or 0))
+
+
+class OptionSlider(Slider):
+    def __init__(self, space: Workspace, name: str) -> None:
+        super().__init__(round(SLIDERS[name] / SLIDER_STEP))
+        self._space, self._name = space, name
+        self.readout = label(role="muted")
+        self.valueChanged.connect(self._commit)
+
+    def _commit(self, steps: int) -> None:
+        _change(self._space, self._name, round(steps * SLIDER_STEP, 2), self.gesture)
+
+    def show_setting(self) -> None:
+        value = getattr(self._space.setup.settings, self._name)
+        self.show_value(round(value / SLIDER_STEP))
+        self.readout.setText(f"{value:.2f}")
+
+
+class OptionSwitch(QCheckBox):
+    def __init__(self, space: Workspace, name: str) -> None:
+        super().__init__()
+        self._space, self._name = space, name
+        self.setFocusPolicy(Qt.FocusPolicy.TabFocus)
+        self.clicked.connect(lambda on: _change(space, name, on))
+
+    def show_setting(self) -> None:
+        self.setChecked(getattr(self._space.setup.settings, self._name))
+
+
+def control_for(space: Workspace, name: str) -> QWidget:
+    option = OPTIONS[name]
+    control: OptionChoice | OptionNumber | OptionCount | OptionSlider | OptionSwitch
+    if option.choices or name == "scale":
+        control = OptionChoice(space, name)
+    elif name in SUGGESTED:
+        control = OptionNumber(space, name)
+    elif name in SLIDERS:
+        control = OptionSlider(space, name)
+    elif Settings.model_fields[name].annotation is bool:
+        control = OptionSwitch(space, name)
+    else:
+        control = OptionCount(space, name)
+    zero = f" 0 means {option.unset}." if option.unset and isinstance(control, Count) else ""
+    describe(control, name, option.label, option.help + zero)
+    space.setup_changed.connect(control.show_setting)
+    control.show_setting()
+    return box(row((control, 1), control.readout)) if isinstance(control, OptionSlider) else control

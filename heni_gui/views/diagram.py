@@ -1,0 +1,110 @@
+"""The network graph's geometry in the window: what is where, and what lies under the pointer."""
+
+from dataclasses import dataclass
+from functools import cached_property
+
+import numpy as np
+
+from engine.arrays import Array
+from engine.data import features
+from engine.net.network import BIAS, Parameter
+from engine.plots.graph_layout import CURVED_EDGES, GraphLayout, along_edges
+from heni_gui.models.edits import features_in_use
+from heni_gui.workspace import Workspace
+
+EDGE_REACH = 5
+BIAS_REACH = 7
+_SHARES = np.linspace(0, 1, 80)
+
+
+@dataclass(frozen=True)
+class Columns:
+    """The graph's neurons. It can show features that are switched off, and a network that
+    cannot be built yet."""
+
+    sizes: tuple[int, ...]
+    inputs: tuple[str, ...]
+    outputs: tuple[str, ...]
+    feature_keys: tuple[str, ...]  # of the input tiles, where they can be switched
+    off: frozenset[int]  # input tiles that feed nothing
+    scaled: bool
+
+    @classmethod
+    def of(cls, space: Workspace) -> "Columns":
+        data, run, settings = space.data, space.run, space.setup.settings
+        inputs: tuple[str, ...] = ("", "") if data is None else tuple(c.name for c in data.inputs)
+        inputs = run.problem.inputs.names if run else inputs
+        keys: tuple[str, ...] = ()
+        if data is not None and (
+            data.origin in ("generated", "drawn") or settings.features is not None
+        ):
+            keys = features.available(data.inputs)
+            inputs = tuple(features.FEATURES[key].label(data.inputs) for key in keys) or inputs
+        used = features_in_use(space)
+        off = frozenset(place for place, key in enumerate(keys) if key not in used)
+        outputs = run.problem.target.names if run else ("",)
+        scaled = bool(run and run.problem.inputs.mean is not None)
+        return cls(
+            (len(inputs), *settings.hidden, len(outputs)), inputs, outputs, keys, off, scaled
+        )
+
+
+@dataclass(frozen=True)
+class Diagram:
+    columns: Columns
+    layout: GraphLayout
+
+    def places(self, column: int) -> list[int]:
+        """The tile of each neuron of this column that is drawn."""
+        off = self.columns.off if column == 0 else ()
+        return [place for place in range(self.layout.shown[column]) if place not in off]
+
+    @cached_property
+    def ends(self) -> list[Array]:
+        layers = range(len(self.layout.sizes) - 1)
+        return [self.layout.edge_ends(layer, self.places(layer)) for layer in layers]
+
+    @cached_property
+    def edge_count(self) -> int:
+        return sum(ends[..., 0].size for ends in self.ends)
+
+    @property
+    def curved(self) -> bool:
+        return self.edge_count <= CURVED_EDGES
+
+    def parameters(self, layer: int) -> list[Parameter]:
+        """Those of a layer that are drawn: each neuron's weights, then its bias."""
+        sources, targets, _ = self.ends[layer].shape
+        return [Parameter(layer, s, t) for t in range(targets) for s in (*range(sources), BIAS)]
+
+    def shows(self, which: Parameter) -> bool:
+        return which.layer < len(self.ends) and which in self.parameters(which.layer)
+
+    def spot(self, which: Parameter, share: float = 0.5) -> tuple[float, float]:
+        if which.source == BIAS:
+            return self.layout.bias_spot(which.layer + 1, which.target)
+        ends = self.ends[which.layer][which.source, which.target]
+        x, y = along_edges(ends, self.curved, np.array([share]))[0]
+        return float(x), float(y)
+
+    def tile_at(self, x: float, y: float) -> tuple[int, int] | None:
+        layout = self.layout
+        column = int(np.abs(layout.xs - x).argmin())
+        offsets = np.abs(layout.ys[column][: layout.shown[column]] - y)
+        if max(abs(layout.xs[column] - x), offsets.min()) <= layout.tile / 2:
+            return column, int(offsets.argmin())
+        return None
+
+    def parameter_at(self, x: float, y: float) -> Parameter | None:
+        layout = self.layout
+        column = int(np.abs(layout.xs - x).argmin())
+        for place in range(layout.shown[column] if column else 0):
+            if np.hypot(*np.subtract(layout.bias_spot(column, place), (x, y))) <= BIAS_REACH:
+                return Parameter(column - 1, BIAS, place)
+        layer = int(np.searchsorted(layout.xs, x)) - 1
+        if self.tile_at(x, y) or not 0 <= layer < len(self.ends) or not self.ends[layer].size:
+            return None
+        points = along_edges(self.ends[layer], self.curved, _SHARES)
+        distances = np.hypot(points[..., 0] - x, points[..., 1] - y).min(axis=-1)
+        source, target = np.unravel_index(distances.argmin(), distances.shape)
+        return Parameter(layer, int(source), int(target)) if distances.min() <= EDGE_REACH else None

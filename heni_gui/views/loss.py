@@ -1,0 +1,169 @@
+"""The loss curve, live, with the scores above it and the timeline beneath."""
+
+from math import inf
+
+from PySide6.QtCore import QSignalBlocker, QTimer
+from PySide6.QtGui import QMouseEvent
+from PySide6.QtWidgets import QFrame
+
+from engine.plots.figures import LOSS_SIZE, loss_drawing
+from engine.plots.loss import LossPlot, own_traces
+from engine.training.metrics import Scores, score_name
+from engine.training.problem import Problem
+from heni_gui.models.bundle import Models
+from heni_gui.views.canvas import LiveCanvas, left_held
+from heni_gui.views.icons import icon
+from heni_gui.views.parts import Line, Slider, button, column, describe, label, row, styled, switch
+from heni_gui.views.pictures import Picture, offer_picture
+from heni_gui.workspace import Workspace
+
+REPLAY_MILLISECONDS = 20
+REPLAY_FRAMES = 250
+
+
+def scores_in_words(problem: Problem, scores: Scores) -> tuple[str, str]:
+    """The losses, and the accuracy or R²."""
+    tested = scores.test_loss is not None
+    losses = f"{scores.train_loss:#.3g}" + (f" · test {scores.test_loss:#.3g}" if tested else "")
+    if scores.train_score is None:
+        return losses, ""
+    classes = problem.target.classes is not None
+    if classes and problem.data.origin in ("gate", "typed") and not tested:
+        rows = len(problem.rows["train"])
+        return losses, f"Correct {round(scores.train_score * rows)} / {rows}"
+
+    def figure(score: float) -> str:
+        return f"{score:.1%}" if classes else f"{score:z.3f}" if score > -100 else f"{score:.2g}"
+
+    test = "" if scores.test_score is None else f" · test {figure(scores.test_score)}"
+    return losses, f"{score_name(problem).capitalize()} {figure(scores.train_score)}{test}"
+
+
+class LossCanvas(LiveCanvas):
+    plot: LossPlot
+
+    def __init__(self, space: Workspace) -> None:
+        super().__init__()
+        self._space = space
+
+    def mousePressEvent(self, event: QMouseEvent) -> None:
+        if left_held(event) and self._space.run:
+            epoch, _ = self.data_at(self.plot.axes, event.position())
+            self._space.show_moment(self._space.run.nearest(epoch))
+
+    mouseMoveEvent = mousePressEvent
+
+
+class LossView(QFrame):
+    def __init__(self, models: Models) -> None:
+        super().__init__()
+        styled(self, "card")
+        self._models, space = models, models.space
+        self.canvas = describe(LossCanvas(space), "loss_curve", "Loss curve", "")
+        self._loss, self._score = Line(name="loss_figures"), Line(name="score")
+        self._measure = label(role="heading", name="score_name")
+        self._log = switch("Log", "log", "Show the loss on a logarithmic axis.", self._show)
+        tip = "Drag to see the network as it was. Train goes on from there."
+        self._timeline = describe(Slider(0), "timeline", "Timeline", tip)
+        self._timeline.valueChanged.connect(self._scrub)
+        self._replay = button("", "replay", "Play the run back.", self._toggle_replay, "tiny")
+        self._clock = QTimer(self, interval=REPLAY_MILLISECONDS)
+        self._clock.timeout.connect(self._replay_next)
+        self._replayed = 0.0
+
+        heading = row(label("Loss", "heading"), (self._loss, 1), self._log, spacing=8)
+        scores = row(self._measure, (self._score, 1), spacing=8)
+        footer = row(self._replay, (self._timeline, 1), spacing=8)
+        self.setLayout(column(heading, scores, (self.canvas, 1), footer, spacing=2, margin=9))
+        offer_picture(self.canvas, models, "loss", self._picture)
+        for signal in (space.moment_changed, space.setup_changed, space.running_changed):
+            signal.connect(self._show)
+        space.run_changed.connect(self._stop_replay)
+        space.running_changed.connect(self._stop_replay)
+        self._timeline.sliderPressed.connect(self._stop_replay)
+        models.scene.figures_changed.connect(self._show_figures)
+        models.appearance.changed.connect(self._restyle)
+        self._restyle()
+        self._show_figures()
+
+    def _restyle(self) -> None:
+        theme = self._models.appearance.theme
+        self.canvas.plot = LossPlot(self.canvas.clear(theme), theme)
+        self._stop_replay()
+        self._show()
+
+    def _show(self) -> None:
+        space = self._models.space
+        run, moment, settings = space.run, space.moment, space.setup.settings
+        traces, changes, end, cursor = [], [], settings.epochs or inf, None
+        if run and moment:
+            traces, changes = own_traces(run), run.changes
+            if settings.epochs:
+                end = settings.epochs * max(1, -(-run.latest.epoch // settings.epochs))
+            cursor = moment.epoch if space.rewound else None
+        plot = self.canvas.plot
+        self.canvas.refresh(plot.show(traces, self._log.isChecked(), end, "epoch", changes, cursor))
+        if not space.running:
+            self._show_timeline()
+
+    def _show_timeline(self) -> None:
+        """The slider counts epochs, and jumps to the nearest one that was kept."""
+        space = self._models.space
+        last = space.run.latest.epoch + bool(space.run.latest.row) if space.run else 0
+        for control in (self._timeline, self._replay):
+            control.setEnabled(last > 0)
+        with QSignalBlocker(self._timeline):
+            self._timeline.setMaximum(last)
+            self._timeline.setPageStep(max(1, last // 10))
+        self._timeline.show_value(space.moment.epoch if space.rewound and space.moment else last)
+
+    def _show_figures(self) -> None:
+        run, figures = self._models.space.run, self._models.scene.figures
+        losses, score = (
+            scores_in_words(run.problem, figures.scores) if run and figures else ("", "")
+        )
+        self._loss.say(losses)
+        measure, _, figure = score.partition(" ")
+        self._measure.setText(measure)
+        self._score.say(figure)
+        if not self._timeline.isSliderDown():
+            self._show_timeline()
+
+    def _scrub(self, epoch: int) -> None:
+        space = self._models.space
+        if space.run is None or space.moment is None:
+            return
+        timeline, moment = space.run.timeline, space.run.nearest(epoch)
+        if moment is space.moment and not self._timeline.isSliderDown():  # a key: always move
+            step = 1 if epoch > moment.epoch else -1 if epoch < moment.epoch else 0
+            index = timeline.index(moment) + step if moment in timeline else -1
+            moment = timeline[min(max(index, 0), len(timeline) - 1)]
+        space.show_moment(moment)
+
+    def _toggle_replay(self) -> None:
+        space = self._models.space
+        if self._clock.isActive():
+            self._stop_replay()
+            return
+        space.pause()
+        self._replayed = space.moment.epoch if space.rewound and space.moment else 0
+        self._clock.start()
+        self._replay.setIcon(icon("pause", self._models.appearance.theme.muted))
+
+    def _replay_next(self) -> None:
+        space = self._models.space
+        if space.run:
+            space.show_moment(space.run.nearest(self._replayed))
+            self._replayed += max(0.2, space.run.latest.epoch / REPLAY_FRAMES)
+        if not space.rewound:
+            self._stop_replay()
+
+    def _stop_replay(self) -> None:
+        self._clock.stop()
+        self._replay.setIcon(icon("train", self._models.appearance.theme.muted))
+
+    def _picture(self) -> Picture | None:
+        run = self._models.space.run
+        if run is None:
+            return None
+        return loss_drawing(run.up_to(run.latest), self._log.isChecked()), LOSS_SIZE

@@ -1,0 +1,178 @@
+"""The preview of a table: its rows as read, and each column's role and kind."""
+
+from typing import Any
+
+from PySide6.QtCore import QSignalBlocker, Qt
+from PySide6.QtWidgets import (
+    QDialog,
+    QDialogButtonBox,
+    QPlainTextEdit,
+    QTableWidget,
+    QTableWidgetItem,
+    QWidget,
+)
+
+from engine.data.roles import Understanding, understand
+from engine.data.sources import Source, table_of
+from engine.data.table import Table, listed
+from engine.settings import COLUMN_LISTS, OPTIONS, TASKS
+from heni_gui.models import edits
+from heni_gui.models.bundle import Models
+from heni_gui.views.grid import Grid, tidy
+from heni_gui.views.parts import STRETCH, box, button, choice, column, describe, label, row, tooltip
+
+NAME, ROLE, KIND, WHY = range(4)
+ROLES = {"input": "input", "target": "target", "ignored": "left out"}
+PLAIN = Qt.ItemFlag.ItemIsEnabled | Qt.ItemFlag.ItemIsSelectable
+TICKABLE = PLAIN | Qt.ItemFlag.ItemIsUserCheckable
+TICK, STATES = Qt.ItemDataRole.CheckStateRole, (Qt.CheckState.Unchecked, Qt.CheckState.Checked)
+OPPOSITES = {"use": "ignore", "ignore": "use", "categorical": "numeric", "numeric": "categorical"}
+
+
+class TableDialog(QDialog):
+    def __init__(self, parent: QWidget, models: Models, source: Source) -> None:
+        super().__init__(parent)
+        self.setAttribute(Qt.WidgetAttribute.WA_DeleteOnClose)
+        self._models, self._source = models, source
+        table = table_of(source)
+        assert table is not None
+        self._table: Table = table
+        self._options: dict[str, Any] = {
+            "target": None,
+            "task": "auto",
+            **dict.fromkeys(COLUMN_LISTS, ()),
+        }
+        if source is models.space.setup.source:
+            self._options = {
+                name: getattr(models.space.setup.settings, name) for name in self._options
+            }
+            self._options |= {
+                n: tuple(table.column(c).name for c in self._options[n]) for n in COLUMN_LISTS
+            }
+        self.setWindowTitle(table.name)
+
+        self._target = choice("target", "Target", OPTIONS["target"].help, self._choose, 16)
+        self._task = choice("task", "Task", OPTIONS["task"].help, self._choose, 18)
+        self._sheet = choice("sheet", "Sheet", OPTIONS["sheet"].help, self._choose_sheet, 10)
+        self._sheet.offer({name: name for name in table.sheets}, table.sheet)
+        sheet = box(row(label("Sheet", "muted"), self._sheet))
+        sheet.setHidden(len(table.sheets) < 2 or not models.tables.path_of(source))
+        tip = "Untick a column to leave it out. Tick its kind to read it as categories."
+        self._columns = describe(QTableWidget(len(table.names), 4), "columns", "Columns", tip)
+        tidy(self._columns, models.appearance.zoom)
+        self._columns.setHorizontalHeaderLabels(["Column", "Role", "Kind", "Why"])
+        self._columns.horizontalHeader().setStretchLastSection(True)
+        for index, width in ((NAME, 190), (ROLE, 90), (KIND, 100)):
+            self._columns.setColumnWidth(index, round(width * models.appearance.zoom))
+        self._columns.itemChanged.connect(self._ticked)
+        preview = Grid("preview", "Rows", "The rows as they were read.")
+        preview.fill(
+            table.names, len(table), table.cell, lambda index: str(table.row_numbers[index])
+        )
+        self._notes = describe(
+            QPlainTextEdit(readOnly=True), "notes", "Notes", "What was guessed, and why."
+        )
+        self._notes.setFixedHeight(round(84 * models.appearance.zoom))
+        self._notes.setTabChangesFocus(True)
+        self._problem = label(role="warning", name="problem", wrap=True)
+        tip = "Read the mixed columns as numbers. Their words then count as missing."
+        self._as_numbers = button("Read as numbers", "as_numbers", tip, self._read_as_numbers)
+        buttons = QDialogButtonBox(QDialogButtonBox.StandardButton.Cancel)
+        self._use = buttons.addButton("Use this table", QDialogButtonBox.ButtonRole.AcceptRole)
+        describe(
+            self._use, "use_table", "Use this table", "Train on the table as it is shown here."
+        ).setDefault(True)
+        buttons.accepted.connect(self._accept)
+        buttons.rejected.connect(self.reject)
+
+        size = label(f"{len(table):,} rows, {len(table.names):,} columns", "muted")
+        top = row(
+            label("Predict", "heading"),
+            self._target,
+            label("as", "muted"),
+            self._task,
+            sheet,
+            STRETCH,
+            size,
+            spacing=8,
+        )
+        cards = [(box(column(part, margin=6), "card"), 1) for part in (self._columns, preview)]
+        foot = row((self._problem, 1), self._as_numbers, buttons)
+        self.setLayout(column(top, *cards, self._notes, foot, spacing=8, margin=12))
+        self.resize(min(900, parent.width() - 40), min(640, parent.height() - 40))
+        self._show()
+        self._use.setFocus()
+
+    def _choose(self) -> None:
+        self._options |= {"target": self._target.value(), "task": self._task.value()}
+        self._show()
+
+    def _choose_sheet(self) -> None:
+        path = self._models.tables.path_of(self._source)
+        if path and self._sheet.value() != self._table.sheet:
+            self._models.tables.open(path, self._sheet.value())
+            self.reject()
+
+    def _put_in(self, option: str, name: str) -> None:
+        for each in (option, OPPOSITES[option]):
+            self._options[each] = tuple(other for other in self._options[each] if other != name)
+        self._options[option] += (name,)
+
+    def _ticked(self, item: QTableWidgetItem) -> None:
+        on, off = ("use", "ignore") if item.column() == ROLE else ("categorical", "numeric")
+        self._options["target"] = self._reading.target  # so that a new guess cannot move it
+        self._put_in(
+            on if item.checkState() == Qt.CheckState.Checked else off, self._table.names[item.row()]
+        )
+        self._show()
+
+    def _read_as_numbers(self) -> None:
+        for own in self._reading.columns:
+            if own.undecided:
+                self._put_in("numeric", own.name)
+        self._show()
+
+    def _set_cell(self, line: int, index: int, text: str, ticked: bool | None = None) -> None:
+        item = self._columns.item(line, index)
+        if item is None:
+            item = QTableWidgetItem()
+            self._columns.setItem(line, index, item)
+        item.setText(text)
+        item.setFlags(PLAIN if ticked is None else TICKABLE)
+        item.setData(TICK, None if ticked is None else STATES[ticked])
+        if index in (NAME, WHY):
+            item.setToolTip(tooltip(text))
+
+    def _show(self) -> None:
+        before = getattr(self, "_reading", None)
+        self._reading: Understanding = understand(self._table, self._options)
+        reading = self._reading
+        self._target.offer({name: name for name in self._table.names}, reading.target)
+        guessed = f" ({reading.task})" if self._options["task"] == "auto" else ""
+        self._task.offer({"auto": f"Automatic{guessed}", **TASKS}, self._options["task"])
+        with QSignalBlocker(self._columns):
+            for line, own in enumerate(reading.columns):
+                if before is None or before.columns[line] != own:
+                    self._set_cell(line, NAME, own.name)
+                    self._set_cell(
+                        line,
+                        ROLE,
+                        ROLES[own.role],
+                        None if own.role == "target" else own.role == "input",
+                    )
+                    self._set_cell(line, KIND, own.kind, own.kind == "category")
+                    self._set_cell(line, WHY, own.reason)
+        counts = [f"{name} ({count:,})" for name, count in (reading.classes or {}).items()]
+        classes = [f"Classes: {listed(counts, 12)}."] if counts else []
+        self._notes.setPlainText("\n".join([*classes, *reading.notes]))
+        self._problem.setText(reading.problem)
+        self._as_numbers.setVisible(any(own.undecided for own in reading.columns))
+        self._use.setEnabled(not reading.problem)
+
+    def _accept(self) -> None:
+        space, options = self._models.space, self._options | {"target": self._reading.target}
+        if self._source is space.setup.source:
+            space.change("change the columns", None, **options)
+        else:
+            edits.choose_data(space, self._source, **options, sheet=self._table.sheet or None)
+        self.accept()

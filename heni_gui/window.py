@@ -1,0 +1,115 @@
+"""The main window: where everything goes."""
+
+from PySide6.QtCore import QCoreApplication, Qt, Signal
+from PySide6.QtGui import QCloseEvent, QDragEnterEvent, QDropEvent, QIcon, QKeyEvent
+from PySide6.QtWidgets import QMainWindow, QSplitter, QToolButton
+
+from heni_gui.drawer import Drawer
+from heni_gui.file_commands import FileCommands
+from heni_gui.menus import Menus
+from heni_gui.models.appearance import ASSETS
+from heni_gui.models.bundle import Models
+from heni_gui.views.advice_line import AdviceLine
+from heni_gui.views.boundary import BoundaryView
+from heni_gui.views.lesson_card import LessonCard
+from heni_gui.views.loss import LossView
+from heni_gui.views.network_card import NetworkCard
+from heni_gui.views.parts import box, column, row
+from heni_gui.views.sidebar import Sidebar
+from heni_gui.views.transport import Transport
+
+GAP = 8
+PLOTS_SHARE = 0.285  # of the window's width
+DRAWER_SHARE = 0.45  # of the height beneath the top bar
+
+
+class MainWindow(QMainWindow):
+    closed = Signal()
+
+    def __init__(self) -> None:
+        super().__init__()
+        self.setWindowIcon(QIcon(str(ASSETS / "icon.svg")))
+        self.setAcceptDrops(True)
+        self.resize(1280, 720)
+        self.models = models = Models(self)
+        self.files = FileCommands(self, models)
+        self.drawer = Drawer(models)
+        self.menus = Menus(self, models, self.files, self.drawer)
+        self._may_close = False
+
+        sidebar = Sidebar(models)
+        sidebar.picker.table_wanted.connect(self.files.open_table)
+        sidebar.picker.columns_wanted.connect(self.files.preview)
+        self.network, self.boundary, self.loss = (
+            NetworkCard(models),
+            BoundaryView(models),
+            LossView(models),
+        )
+        middle = column((self.network, 1), AdviceLine(models), spacing=GAP)
+        self._split = QSplitter(Qt.Orientation.Vertical, handleWidth=GAP, childrenCollapsible=False)
+        self._split.addWidget(box(row(sidebar, (middle, 1), spacing=GAP)))
+        self._split.addWidget(self.drawer)
+        left = column(LessonCard(models), (self._split, 1), spacing=GAP)
+        plots = column((self.boundary, 57), (self.loss, 43), spacing=GAP)
+        shares = (round(1000 * (1 - PLOTS_SHARE)), round(1000 * PLOTS_SHARE))
+        body = row(*zip((left, plots), shares, strict=True), spacing=GAP)
+        whole = column(Transport(models, self.menus.actions), (body, 1), spacing=GAP)
+        whole.setContentsMargins(GAP, 2, GAP, GAP)
+        self.setCentralWidget(box(whole))
+
+        self.drawer.opened.connect(self._place_drawer)
+        models.document.changed.connect(self._show_title)
+        # A thread must never outlive its window, however the window goes.
+        self.destroyed.connect(lambda: models.stop_threads())
+        if application := QCoreApplication.instance():
+            application.aboutToQuit.connect(self._stop)
+        self._place_drawer(False)
+        self._show_title()
+        if train := self.findChild(QToolButton, "train_button"):
+            train.setFocus()
+
+    def _place_drawer(self, is_open: bool) -> None:
+        height = self._split.height()
+        own = round(DRAWER_SHARE * height) if is_open else 1
+        self._split.setSizes([height - own, own])
+        if handle := self._split.handle(1):
+            handle.setEnabled(is_open)
+
+    def _show_title(self) -> None:
+        document = self.models.document
+        self.setWindowTitle(f"{document.path.name}[*] – Heni" if document.path else "Heni[*]")
+        self.setWindowModified(document.modified)
+
+    def keyPressEvent(self, event: QKeyEvent) -> None:
+        """Space trains, unless a control that has the focus uses it."""
+        if event.key() == Qt.Key.Key_Space and not event.isAutoRepeat():
+            self.menus.actions["train"].trigger()
+
+    def dragEnterEvent(self, event: QDragEnterEvent) -> None:
+        if event.mimeData().hasUrls() or event.mimeData().hasText():
+            event.setDropAction(Qt.DropAction.CopyAction)
+            event.accept()
+
+    def dropEvent(self, event: QDropEvent) -> None:
+        self.files.take(event.mimeData())
+        event.setDropAction(Qt.DropAction.CopyAction)  # a move would delete the cells dragged
+        event.accept()
+
+    def closeEvent(self, event: QCloseEvent) -> None:
+        models = self.models
+        if not models.errands.idle:  # a save or an export is finished first
+            event.ignore()
+            models.errands.run(bool, "", lambda _: self.close())
+        elif self._may_close or not models.document.modified:
+            self._stop()
+            self.closed.emit()
+        else:
+            event.ignore()
+            self.files.unless_work_is_lost(self.close_without_asking)
+
+    def close_without_asking(self) -> None:
+        self._may_close = True
+        self.close()
+
+    def _stop(self) -> None:
+        self.models.stop_threads()

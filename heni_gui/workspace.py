@@ -1,0 +1,304 @@
+"""The one owner of state: the setup, its run, and the moment being shown."""
+
+from dataclasses import dataclass
+from itertools import count, pairwise
+from typing import Any
+from weakref import ref
+
+from PySide6.QtCore import QObject, QTimer, Signal
+from PySide6.QtGui import QUndoCommand, QUndoStack
+
+from engine.data.dataset import Dataset
+from engine.data.sources import kind_of
+from engine.training.checkpoint import Checkpoint
+from engine.training.problem import Problem, prepare
+from engine.training.run import Run
+from engine.training.setup import Setup
+from heni_gui.jobs import Job, JobFailed
+from heni_gui.models.shelf import Shelf
+from heni_gui.worker import FULL_SPEED, USUAL_SPEED, Order, Snapshot, Speed, Worker
+
+UNDO_STEPS = 500
+QUICK_WORK = 3e7  # multiplications; more than this is done off the GUI thread
+
+
+class _Edit(QUndoCommand):
+    """Swaps two setups. Each remembers its run, for as long as the shelf keeps that."""
+
+    def __init__(
+        self, space: "Workspace", text: str, setup: Setup, run: Run | None, gesture: object
+    ):
+        super().__init__(text)
+        self._space, self.gesture = space, gesture
+        self._other = setup, run and ref(run)
+
+    def redo(self) -> None:
+        space, (setup, run) = self._space, self._other
+        self._other = space.setup, space.run and ref(space.run)
+        space.apply(setup, run() if run else None)
+
+    undo = redo
+
+    def id(self) -> int:
+        return 1
+
+    def mergeWith(self, other: QUndoCommand) -> bool:
+        return self.gesture is not None and getattr(other, "gesture", None) is self.gesture
+
+
+@dataclass(frozen=True)
+class _Begun:
+    data: Dataset | None = None
+    run: Run | None = None
+    error: str = ""
+
+
+class Workspace(QObject):
+    setup_changed = Signal()
+    run_changed = Signal()  # another run, or none
+    moment_changed = Signal()  # the weights to show; also follows every run_changed
+    running_changed = Signal()
+    noticed = Signal(object)  # a passing message for the user
+
+    def __init__(self, parent: QObject | None = None) -> None:
+        super().__init__(parent)
+        self.setup = Setup()
+        self.data: Dataset | None = None
+        self.run: Run | None = None
+        self.error = ""  # why there is no run; empty while one is being prepared
+        self.running = False
+        self.speed = USUAL_SPEED
+        self.shelf = Shelf(self)
+        self.history = QUndoStack(self, undoLimit=UNDO_STEPS)
+        self._rewound: tuple[Checkpoint, Setup] | None = None  # with the setup to come back to
+        self._problem: tuple[Setup, Problem] | None = None
+        self._hurry = False  # at full speed, for this once
+        self._tickets = count()
+        self._ticket = next(self._tickets)
+        self._order: Order | None = None  # the last one given, until it is done
+
+        self._preparing = Job(self)
+        self._preparing.finished.connect(self._take_up)
+        self._drawn = QTimer(self, singleShot=True, interval=0)
+        self.worker = Worker(self)
+        self._drawn.timeout.connect(self._let_worker_go_on)
+        self.worker.progressed.connect(self._absorb)
+        self.worker.failed.connect(self._fail)
+        self.worker.start()
+        self._begin()
+
+    @property
+    def moment(self) -> Checkpoint | None:
+        """The checkpoint being shown."""
+        if self._rewound:
+            return self._rewound[0]
+        return self.run.latest if self.run else None
+
+    @property
+    def rewound(self) -> bool:
+        return self._rewound is not None
+
+    @property
+    def latest_setup(self) -> Setup:
+        """The setup at the run's end, even while an earlier moment is shown."""
+        return self._rewound[1] if self._rewound else self.setup
+
+    @property
+    def settled(self) -> bool:
+        """Nothing is being prepared, and the worker has nothing more to report."""
+        return self._order is None and not self.running and bool(self.run or self.error)
+
+    @property
+    def runs(self) -> list[Run]:
+        """The kept runs, then the present one."""
+        return [*self.shelf.runs, *filter(None, [self.run])]
+
+    def run_so_far(self) -> Run | None:
+        """A copy of the run up to the moment shown, which another thread may read."""
+        return self.run.up_to(self.moment) if self.run and self.moment else None
+
+    def edit(self, text: str, setup: Setup, run: Run | None = None, gesture: object = None) -> None:
+        """Change the setup so that it can be undone. Edits with one `gesture` undo as one."""
+        self.history.push(_Edit(self, text, setup, run, gesture))
+
+    def change(self, text: str, gesture: object = None, **changes: Any) -> None:
+        try:
+            setup = self.setup.but(**changes)
+        except ValueError as error:
+            self.noticed.emit(str(error))
+            self.setup_changed.emit()  # puts the control back
+            return
+        if setup.settings != self.setup.settings:
+            self.edit(text, setup, gesture=gesture)
+
+    def bring_back(self, run: Run) -> None:
+        if run is not self.run:
+            self.pause()
+            self.edit("bring a run back", run.setup.adopting(run.settings), run)
+
+    def apply(self, setup: Setup, run: Run | None) -> None:
+        """Take up a setup, with this run if one is given. Only the undo stack calls this."""
+        before, self.setup = self.setup, setup
+        if run and run is not self.run and run.setup.same_run(setup):
+            self._take_up(_Begun(run.problem.data, run))
+        elif not self.run or not setup.same_run(before):
+            self._begin()
+        elif self.running:
+            self.train()
+        self.setup_changed.emit()
+
+    def start_over(self, setup: Setup, runs: list[Run], current: Run | None) -> None:
+        """Put other work in place of everything, as when a file is opened."""
+        self.pause()
+        self.history.clear()
+        self.setup, self.run, self._rewound = setup, None, None
+        self.shelf.replace_all([run for run in runs if run is not current])
+        if current:
+            self._take_up(_Begun(current.problem.data, current))
+        else:
+            self._begin()
+        self.setup_changed.emit()
+
+    def train(self, hurry: bool = False) -> None:
+        """Go on to the next goal. While a run is being prepared, go as soon as it is ready."""
+        if self.error:
+            return
+        self._hurry = hurry or (self._hurry and self.running)
+        if self.run:
+            goal = self.run.goal(self.setup.settings, self.moment)
+            # In mid-run the goal stays, even if the worker has just reached it unseen.
+            order = self._order
+            if self.running and order and order.settings.epochs == self.setup.settings.epochs:
+                goal = order.goal
+            self._give(goal=goal, speed=FULL_SPEED if self._hurry else self.speed)
+        self._set_running(True)
+
+    def pause(self) -> None:
+        if self._order:
+            self._give(updates=0)
+        self._set_running(False)
+
+    def step(self, **amount: Any) -> None:
+        """Train for `epochs=1` or `updates=1`, or make the update of the batch at `place`."""
+        if self.running:
+            self.pause()
+        self._give(queue=True, **amount)
+
+    def reset(self) -> None:
+        self.pause()
+        self._begin()
+        self.setup_changed.emit()
+
+    def set_speed(self, speed: Speed) -> None:
+        self.speed, self._hurry = speed, False
+        if self.running:
+            self.train()
+        self.running_changed.emit()
+
+    def show_moment(self, moment: Checkpoint) -> None:
+        """Look at an earlier moment of the run, with its settings. Nothing is lost."""
+        if self.running:
+            self.pause()
+        if self.run is None or moment is self.moment:
+            return
+        before, present = self.setup, self.latest_setup
+        self._rewound, self.setup = None, present
+        if moment is not self.run.latest:
+            stops = {name: getattr(present.settings, name) for name in ("epochs", "target_loss")}
+            self._rewound = moment, present
+            self.setup = present.adopting(moment.settings.model_copy(update=stops))
+        if self.setup.settings != before.settings:
+            self.setup_changed.emit()
+        self.moment_changed.emit()
+
+    def stop_worker(self) -> None:
+        self._ticket = next(self._tickets)
+        self.worker.stop()
+
+    def _begin(self) -> None:
+        """Make a new run for the setup."""
+        setup = self.setup
+        problem = self._problem[1] if self._problem and self._problem[0].same_data(setup) else None
+
+        def begin(_report: object) -> _Begun:
+            data = None
+            try:
+                data = problem.data if problem else setup.dataset()
+                return _Begun(data, Run.begin(setup, problem or prepare(data, setup.settings)))
+            except ValueError as error:
+                return _Begun(data, error=str(error))
+
+        quick = _is_quick(setup, problem)
+        if not quick:
+            self._take_up(_Begun(problem.data if problem else None))
+        self._preparing.start(begin, quick)
+
+    def _take_up(self, begun: _Begun) -> None:
+        self._preparing.discard()
+        self.worker.submit(None)
+        self._ticket, self._order, self._rewound = next(self._tickets), None, None
+        old, self.data, self.run, self.error = self.run, begun.data, begun.run, begun.error
+        if self.run:
+            if self._problem and self._problem[1] is not self.run.problem:
+                self._problem[1].release()
+            self._problem = self.run.setup, self.run.problem
+            self.shelf.remove(self.run)
+        if old:
+            self.shelf.keep(old)
+        self.run_changed.emit()
+        self.moment_changed.emit()
+        if self.error:
+            self._set_running(False)
+        elif self.running:
+            self.train()
+
+    def _give(self, queue: bool = False, **what: Any) -> None:
+        if self.run and self._rewound and what.get("updates") != 0:
+            self._set_running(False)
+            fork = self.run.up_to(self._rewound[0])
+            self._take_up(_Begun(self.data, fork))
+        if self.run is None:
+            return
+        settings = self.setup.settings
+        if what.get("updates") == 0 and self._order:
+            settings = self._order.settings  # a pause changes nothing
+        self._order = Order(self._ticket, self.run.problem, self.run.latest, settings, **what)
+        self.worker.submit(self._order, queue)
+
+    def _absorb(self, snapshot: Snapshot) -> None:
+        self._drawn.start()  # fires after the painting that the signals below ask for
+        if self.run is None or snapshot.order.ticket != self._ticket:
+            return
+        self.run.absorb(snapshot.progress)
+        if snapshot.done and (snapshot.order is self._order or self.run.stop == "diverged"):
+            self.worker.submit(None)
+            self._order = None
+            self._set_running(False)
+        self.moment_changed.emit()
+
+    def _let_worker_go_on(self) -> None:
+        self.worker.snapshot_drawn()
+
+    def _set_running(self, running: bool) -> None:
+        if running != self.running:
+            self.running = running
+            self.running_changed.emit()
+
+    def _fail(self, details: str) -> None:
+        self._order = None
+        self._set_running(False)
+        raise JobFailed(details)
+
+
+def _is_quick(setup: Setup, problem: Problem | None) -> bool:
+    """Whether beginning a run takes so little time that a thread would only add a flicker."""
+    if problem:
+        rows, width = len(problem.data), problem.inputs.width
+    elif kind_of(setup.source) == "table":
+        return False
+    elif isinstance(setup.source, Dataset):
+        rows, width = setup.source.x.shape
+    else:
+        rows, width = setup.settings.points, 2
+    weights = sum(a * b for a, b in pairwise((width, *setup.settings.hidden, 1)))
+    return (rows + 100) * (weights + 2000) < QUICK_WORK
