@@ -56,6 +56,8 @@ class MainWindow(QMainWindow):
         whole = column(Transport(models, self.menus.actions), (body, 1), spacing=GAP)
         whole.setContentsMargins(GAP, 2, GAP, GAP)
         self.setCentralWidget(box(whole))
+        # A click on a button lands the focus here, which also enters whatever was being typed.
+        self.centralWidget().setFocusPolicy(Qt.FocusPolicy.ClickFocus)
 
         self.drawer.opened.connect(self._place_drawer)
         models.document.changed.connect(self._show_title)

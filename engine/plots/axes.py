@@ -38,7 +38,7 @@ def dress(axes: Axes, theme: Theme, title: str = "", x: str = "", y: str = "") -
     )
     axes.tick_params(length=3, pad=2)
     for axis, label in ((axes.xaxis, x), (axes.yaxis, y)):
-        axis.set_major_locator(MaxNLocator(5, steps=[1, 2, 2.5, 5, 10]))
+        axis.set_major_locator(MaxNLocator(5, steps=[1, 2, 3, 5, 10]))
         axis.set_major_formatter(short_number)
         axis.set_label_text(plain(label), color=theme.muted, size=theme.font_size)
         axis.labelpad = 2

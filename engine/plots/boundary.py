@@ -125,6 +125,7 @@ class BoundaryPlot:
         self.axes.set_facecolor(theme.field)
         self._bar.set_xticks([])
         self._bar.yaxis.tick_right()
+        self._bar.tick_params(length=0, pad=4)
         self.field, self._bar_field = Field(self.axes), Field(self._bar)
         self._points: list[Line2D] = []
         self._curves: list[Line2D] = []
@@ -135,7 +136,7 @@ class BoundaryPlot:
 
     @property
     def moving(self) -> list[Artist]:
-        return [self.field, *self._points, *self._curves, self._ring]
+        return [self.field, *self._curves, *self._points, self._ring]
 
     def _square(self, width: float, height: float) -> tuple[float, float, float, float]:
         left, right = self._margins
@@ -170,7 +171,7 @@ class BoundaryPlot:
             slots = colouring.slots if colouring.exclusive else [None]
             for slot in slots:
                 colour = self.theme.text if slot is None else class_colour(slot)
-                self._curves += self.axes.plot([], [], color=colour, linewidth=2, zorder=5)
+                self._curves += self.axes.plot([], [], color=colour, linewidth=2.5, zorder=2)
         self.field.finest = 200 if colouring.exclusive else 420
         columns = [plane.data.inputs[index] for index in plane.axes]
         key = (colouring.names, list(colouring.slots), colouring.spans, colouring.exclusive)
@@ -224,7 +225,7 @@ class BoundaryPlot:
                 table[np.linspace(len(table) - 1, 0, height).astype(int), None], width
             )
         letter = 0.62 * theme.font_size
-        self._margins = (letter * (widest + 3.4), 22 + letter * max(map(len, words), default=0))
+        self._margins = (letter * (widest + 2.8), 19 + letter * max(map(len, words), default=0))
 
     def show(self, look: Look | None, hard: bool = False, neuron: Neuron | None = None) -> None:
         """The network's answer or, in its place, what one neuron computes."""

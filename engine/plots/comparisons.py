@@ -115,7 +115,7 @@ def draw_sweep(
         axes.set_xlim(-0.6, len(grid[0]) - 0.4)
         if not by_score:
             axes.set_ylim(0, 1.04)
-            axes.yaxis.set_major_formatter(lambda share, _: f"{share:.0%}")
+            axes.set_yticks([0, 0.5, 1], ["0%", "50%", "100%"])
         return
     least = np.nanmin([*cells.ravel(), 0.99]) if by_score else 0
     axes.imshow(cells.T, cmap=blues(theme), vmin=least, vmax=1, origin="lower", aspect="auto")
@@ -141,11 +141,12 @@ def _draw_bar(
 
 def draw_landscape(figure: Figure, theme: Theme, land: Landscape, names: Sequence[str]) -> None:
     (axes,) = panels(figure, 1)
-    title = f"This plane captures {land.captured:.1%} of the path{'s' * (len(land.paths) > 1)}"
-    dress(axes, theme, title, "Main direction of travel", "Second direction")
+    share = f"this plane captures {land.captured:.1%} of the path{'s' * (len(land.paths) > 1)}"
+    dress(axes, theme, y="Second direction")
+    axes.set_xlabel(f"Main direction of travel; {share}", color=theme.muted, size=theme.font_size)
     heights = as_log(land.losses)
     steps = np.linspace(heights.min(), heights.max() + 1e-6, 17)
-    shades = LinearSegmentedColormap.from_list("", [theme.card, mix(theme.card, theme.muted, 0.8)])
+    shades = LinearSegmentedColormap.from_list("", [theme.card, mix(theme.card, "#6f7fa3", 0.55)])
     filled = axes.contourf(land.across, land.up, heights, steps, cmap=shades)
     axes.contour(
         land.across, land.up, heights, steps, colors=theme.muted, linewidths=0.3, linestyles="solid"
@@ -160,5 +161,5 @@ def draw_landscape(figure: Figure, theme: Theme, land: Landscape, names: Sequenc
         lines += axes.plot(*path.T, color=line_colour(index), linewidth=1.5, path_effects=halo)
         axes.plot(*path[-1], "*", color=line_colour(index), mec=theme.card, ms=13, zorder=5)
     lines += axes.plot(*land.paths[0][0], "o", color=theme.text, ms=6, zorder=6)
-    key = {"frameon": True, "facecolor": theme.card, "edgecolor": "none", "loc": "upper left"}
+    key = {"loc": "lower left", "bbox_to_anchor": (0, 1), "ncols": 6, "borderaxespad": 0}
     legend(axes, theme, lines, [*(plain(name, 24) for name in names), "start"], **key)

@@ -14,7 +14,7 @@ REACH = 4
 
 def draw_functions(figure: Figure, theme: Theme, in_use: Collection[str]) -> None:
     values, slopes = panels(figure, 2)
-    dress(values, theme, "Activation  f(z)", "z").set(xlim=(-REACH, REACH), ylim=(-1.5, 2.5))
+    dress(values, theme, "Activation  f(z)", "z").set(xlim=(-REACH, REACH), ylim=(-1.3, 4))
     dress(slopes, theme, "Derivative  f′(z)", "z").set(xlim=(-REACH, REACH), ylim=(-1.1, 1.3))
     z = np.linspace(-REACH, REACH, 400)
     for axes in (values, slopes):
@@ -26,5 +26,5 @@ def draw_functions(figure: Figure, theme: Theme, in_use: Collection[str]) -> Non
             (line,) = axes.plot(z, curve, color=line_colour(index), label=activation.label)
             line.set(linewidth=2.8 if used else 1, alpha=1 if used else 0.6, zorder=2 + used)
     labels = [activation.short_label for activation in ACTIVATIONS.values()]
-    key = {"loc": "upper left", "labelspacing": 0.15, "handlelength": 1, "borderaxespad": 0}
+    key = {"loc": "upper left", "labelspacing": 0.1, "handlelength": 0.8, "borderaxespad": 0.1}
     legend(values, theme, values.lines[2:], labels, **key)

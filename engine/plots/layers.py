@@ -85,7 +85,9 @@ class LayersPlot:
             round_up(max(10, inside.epochs[-1]), JUMPS),
             (float(np.floor(logs.min())), float(np.ceil(logs.max() + 1e-9))),
             round_up(max(1, np.abs(inside.spreads).max()), JUMPS),
-            (round_up(max(1, np.abs(view.points).max()), JUMPS), view.axis_names) if view else None,
+            (round_up(max(0.1, np.abs(view.points).max()), JUMPS), view.axis_names)
+            if view
+            else None,
         )
         changed = frame != self._frame
         if changed:
@@ -120,7 +122,7 @@ class LayersPlot:
             "Size of the gradient",
             "Spread",
             "Idle neurons",
-            "The data, as this layer sees it",
+            "The layer's view",
         )
         for axes, title, x in zip(self._all, titles, ("Epochs", "Layer", "Layer", ""), strict=True):
             dress(axes, theme, x=x).locator_params("x", nbins=3)
@@ -184,4 +186,5 @@ class LayersPlot:
                 x="best direction" if projected else across,
                 y="" if projected else up,
             )
+            self._view.locator_params(nbins=3)
             self._view.set(xlim=(-side, side), ylim=(-side, side), facecolor=theme.field)

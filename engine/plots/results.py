@@ -44,7 +44,7 @@ def draw_results(figure: Figure, theme: Theme, found: Results) -> None:
     inputs.barh(range(len(shown)), [own.drop for own in shown], 0.62, color=POSITIVE)
     inputs.set_yticks(range(len(shown)), [plain(own.name, 16) for own in shown])
     inputs.locator_params("x", nbins=3)
-    inputs.set_ylim(-0.6, max(len(shown), 4) - 0.4)
+    inputs.set_ylim(min(len(shown) - 4, 0) - 0.6, len(shown) - 0.4)
 
 
 def _draw_confusion(axes: Axes, theme: Theme, confusion: Confusion) -> None:

@@ -46,7 +46,7 @@ def run_names(runs: Sequence[Run]) -> list[str]:
             differing.sort(key=lambda option: _sharers(run, peers, option))
         words = [in_words(o, getattr(run.settings, o)) for o in differing[:MOST_DIFFERENCES]]
         words += ["set by hand"] * (run.setup.start is not None)
-        name = run.name or ", ".join([title] * (len(set(titles)) > 1 or not words) + words)
+        name = run.name or ", ".join(words + [title] * (len(set(titles)) > 1 or not words))
         twins = sum(earlier == name or earlier.startswith(f"{name} (") for earlier in names)
         names.append(f"{name} ({twins + 1})" if twins else name)
     return names

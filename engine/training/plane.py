@@ -15,15 +15,20 @@ from engine.training.problem import Problem
 SIDE = 64  # samples along each axis
 MOST_NEURONS = 12  # of one layer that get a picture
 MOST_POINTS = 1200
+FEW_VALUES = 10
 Axes = tuple[int, ...]  # the input columns along x and y; just one for data with one input
 
 
 def default_axes(data: Dataset) -> Axes:
-    """The first two columns of numbers or, of a picture, the two pixels that vary most."""
+    """The first two columns with many numbers or, of a picture, the pixels that vary most."""
     if data.picture:
         order = np.argsort(-np.nan_to_num(spaced(data.x, 200)).std(axis=0), kind="stable").tolist()
     else:
-        order = sorted(range(len(data.inputs)), key=lambda i: data.inputs[i].labels is not None)
+        few = [len(np.unique(values)) < FEW_VALUES for values in spaced(data.x, 200).T]
+        kinds = [
+            (column.labels is not None, own) for column, own in zip(data.inputs, few, strict=True)
+        ]
+        order = sorted(range(len(kinds)), key=lambda index: kinds[index] if len(kinds) > 2 else ())
     return tuple(order[:2])
 
 

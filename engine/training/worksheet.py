@@ -12,11 +12,11 @@ from engine.training.names import SUPERSCRIPTS
 
 MOST_WORKINGS = 12  # in one stage
 TITLES = {
-    "forward": "Forward through {}",
+    "forward": "Forward: {}",
     "loss": "The loss",
-    "backward": "δ of {}",
-    "gradient": "Gradients into {}",
-    "update": "New weights into {}",
+    "backward": "Backward: {}",
+    "gradient": "Gradients: {}",
+    "update": "New weights: {}",
 }
 _SCRIPT = re.compile(r"([_^])\{([^}]*)\}")
 _LATEX = {"Σ": r"\sum", "δ": r"\delta", "σ": r"\sigma", "η": r"\eta", "λ": r"\lambda"}
@@ -25,8 +25,8 @@ _LATEX |= {"½": r"\frac{1}{2}", "′": "'", "√": r"\surd "}
 
 
 def stage_title(stage: Stage, layers: int) -> str:
-    hidden = f"hidden layer {stage.layer + 1}" if layers > 2 else "the hidden layer"
-    return TITLES[stage.kind].format("the output" if stage.layer == layers - 1 else hidden)
+    hidden = f"hidden layer {stage.layer + 1}" if layers > 2 else "hidden layer"
+    return TITLES[stage.kind].format("output" if stage.layer == layers - 1 else hidden)
 
 
 def as_text(formula: str) -> str:

@@ -67,6 +67,7 @@ class Appearance(QObject):
             hover=mix(theme.accent, "#000000", 0.12),
             faint=mix(theme.muted, theme.card, 0.4),
             small=f"{round(size * 0.9)}px",
+            formula=f"{round(size * 1.4)}px",
             large=f"{round(size * 1.25)}px",
         )
         self._window.setStyleSheet(f"* {{ font-size: {size}px; color: {theme.text}; }}\n{sheet}")

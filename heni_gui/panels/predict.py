@@ -215,5 +215,5 @@ def _in_words(model: Model, outputs: Array) -> tuple[str, list[list[str]]]:
     if len(target.columns) == 1:
         shares.sort(key=lambda pair: -pair[1])
     return answer, [
-        [name, f"{share:.3f}", "█" * round(BAR * min(max(share, 0), 1))] for name, share in shares
+        [name, f"{share:.3f}", "▬" * round(BAR * min(max(share, 0), 1))] for name, share in shares
     ]

@@ -101,7 +101,7 @@ class BoundaryView(QFrame):
         tip = "Show only which class wins, not how sure the network is."
         self._hard = switch("Hard", "hard", tip, self._show)
         tip = "Show the test points too. They have a strong outline."
-        self._test = switch("Test points", "show_test", tip, self._show_points, on=True)
+        self._test = switch("Test points", "show_test", tip, self._show_points)
         self._pickers = [
             choice("across", "Column across", "The column along the x axis.", self._choose_view),
             choice("up", "Column up", "The column along the y axis.", self._choose_view),

@@ -34,6 +34,10 @@ class LiveCanvas(FigureCanvasQTAgg):
         self._redraw = QTimer(self, singleShot=True, interval=0)
         self._redraw.timeout.connect(self.draw)
 
+    @property
+    def outdated(self) -> bool:
+        return self._background is None
+
     def clear(self, theme: Theme) -> Figure:
         self.plot = self._background = None
         self.figure.clear()

@@ -20,8 +20,8 @@ from heni_gui.views.parts import describe
 
 SIDE = 150
 DOTS = 4  # along one pixel of the data
-INK = 0.17  # the pen's width, as a share of the picture's height
-WIDEST = 0.68  # the samples' digits are tall and narrow
+INK = 0.18  # the pen's width, as a share of the picture's height
+WIDEST = 0.62  # the samples' digits are tall and narrow
 
 
 def _pen(colour: QColor | Qt.GlobalColor, width: float) -> QPen:

@@ -30,7 +30,7 @@ from heni_gui.views.parts import tooltip
 from heni_gui.views.weight_editor import WeightEditor
 from heni_gui.worker import FULL_SPEED
 
-COLUMN_WIDTH = 54  # the least that a layer's controls need
+COLUMN_WIDTH = 50  # the least that a layer's controls need
 EDGE_SHARE = {True: 0.04, False: 0.3}  # of the time, that edges may take: at full speed, and below
 DRAG_STEP = 0.02  # of a weight, for each pixel
 Key = Qt.Key
@@ -102,6 +102,7 @@ class Graph(QWidget):
                 self.diagram, appearance.theme, appearance.font, self.rect()
             )
             self._still, self._pointed = None, None
+            self.editor.finish(keep=False)
             self._tile_region = QRegion()
             for rects in self._painter.rects:
                 self._tile_region += rects[0].united(rects[-1])
@@ -295,7 +296,7 @@ class Graph(QWidget):
 
     def keyPressEvent(self, event: QKeyEvent) -> None:
         key, text = event.key(), event.text()
-        if not self._wired:
+        if not (self._wired and self.hasFocus()):  # else it is a key that a child passed up
             event.ignore()
         elif key in (Key.Key_Up, Key.Key_Down):
             self._scene.select(self._neighbour(1 if key == Key.Key_Down else -1))

@@ -16,7 +16,7 @@ from heni_gui.views.diagram import Diagram
 
 Align = Qt.AlignmentFlag
 MARKS = {"dead": "✕", "saturated": "∼"}
-MOST_NUMBERED_EDGES = 9
+MOST_NUMBERED_EDGES = 6
 
 
 @lru_cache(maxsize=256)
@@ -139,7 +139,8 @@ class GraphPainter:
         gap = round((25 if self.diagram.columns.scaled and on_left else 7) * self.layout.zoom)
         left, right = (0, tile.left() - gap) if on_left else (tile.right() + gap, self.size.width())
         name = " ".join(name.split())
-        painter.setFont(self.small if len(name) > 8 else self.font)
+        names = self.diagram.columns.inputs[:12] if on_left else self.diagram.columns.outputs[:12]
+        painter.setFont(self.small if max(map(len, names)) > 8 else self.font)
         name = painter.fontMetrics().elidedText(name, Qt.TextElideMode.ElideMiddle, right - left)
         area = QRect(left, tile.center().y() - 15, right - left, 31)
         painter.drawText(
@@ -243,9 +244,7 @@ class GraphPainter:
             few = len(drawn) - layout.shown[light.columns[1]] <= MOST_NUMBERED_EDGES
             for which in drawn:
                 if which.source != BIAS and (few or which.target == light.target):
-                    spot = QPointF(
-                        *self.diagram.spot(which, 0.3 + 0.4 * (few and which.source % 2))
-                    )
+                    spot = QPointF(*self.diagram.spot(which, 0.37))
                     self._paint_number(
                         painter, spot, f"{light.edges[which.source, which.target]:z.3g}"
                     )

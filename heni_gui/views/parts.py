@@ -58,7 +58,7 @@ def label(text: str = "", role: str = "", name: str = "", wrap: bool = False) ->
 def button(
     text: str, name: str, tip: str, act: Callable[[], object] | None = None, role: str = ""
 ) -> QToolButton:
-    """A click leaves the focus where it was, so that Space goes on meaning Train."""
+    """A click does not give it the focus, so that Space goes on meaning Train."""
     made = describe(styled(QToolButton(), role), name, text or tip, tip)
     made.setText(text)
     made.setFocusPolicy(Qt.FocusPolicy.TabFocus)

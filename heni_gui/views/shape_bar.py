@@ -103,7 +103,8 @@ class ShapeBar(QWidget):
         space, zoom = self._models.space, layout.zoom
         settings, height = space.setup.settings, round(HEIGHT * zoom)
         self.setGeometry(0, 0, int(layout.right) + 200, height)
-        width = int(min(STEPPER_WIDTH * zoom, layout.xs[1] - layout.xs[0] - 1))
+        apart = layout.xs[1] - layout.xs[0]
+        width = int(min(STEPPER_WIDTH * zoom, max(apart - 10, min(apart - 1, 54 * zoom))))
         while len(self._layers) < len(settings.hidden):
             previous = self._layers[-1].activation if self._layers else self._features
             self._layers.append(LayerControls(self, self._models, len(self._layers)))
@@ -114,7 +115,7 @@ class ShapeBar(QWidget):
             if index < len(settings.hidden):
                 colour = self._models.appearance.theme.text
                 controls.stepper.show_count(
-                    settings.hidden[index], colour, min(24, (width - 30) // 2)
+                    settings.hidden[index], colour, min(24, int(width - 27 * zoom) // 2)
                 )
                 name = ACTIVATIONS[settings.activations[index]].short_label
                 controls.activation.setText(f"{name} ▾" if width > 75 else name.split()[0])

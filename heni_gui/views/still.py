@@ -35,8 +35,8 @@ class Still(QWidget):
         offer_picture(self, models, name, self._picture)
 
     @property
-    def ready(self) -> bool:
-        return self.figure is not None and not self._soon.isActive() and not self._job.busy
+    def pending(self) -> bool:
+        return self._soon.isActive() or self._job.busy
 
     def show_drawing(self, drawing: Drawing) -> None:
         self._drawing = drawing

@@ -60,9 +60,11 @@ class TableDialog(QDialog):
         tip = "Untick a column to leave it out. Tick its kind to read it as categories."
         self._columns = describe(QTableWidget(len(table.names), 4), "columns", "Columns", tip)
         tidy(self._columns, models.appearance.zoom)
-        self._columns.setHorizontalHeaderLabels(["Column", "Role", "Kind", "Why"])
+        self._columns.setHorizontalHeaderLabels(
+            ["Column", "Role", "Kind (tick for category)", "Why"]
+        )
         self._columns.horizontalHeader().setStretchLastSection(True)
-        for index, width in ((NAME, 190), (ROLE, 90), (KIND, 100)):
+        for index, width in ((NAME, 190), (ROLE, 90), (KIND, 165)):
             self._columns.setColumnWidth(index, round(width * models.appearance.zoom))
         self._columns.itemChanged.connect(self._ticked)
         preview = Grid("preview", "Rows", "The rows as they were read.")

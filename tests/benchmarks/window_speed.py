@@ -1,0 +1,180 @@
+"""Times the real window: frames, the training rate that is left, stalls, start-up and idling."""
+
+import os
+import subprocess
+import sys
+import tempfile
+from time import perf_counter, process_time
+
+from PySide6.QtCore import QPointF, Qt, QTimer
+from PySide6.QtWidgets import QApplication
+
+from engine.training.run import Run
+from engine.training.setup import Setup
+from engine.training.trainer import Trainer
+from heni_gui.app import Collector
+from heni_gui.drawer import PANELS
+from tests.driver import Driver, spin
+
+SECONDS = 4
+PLAYGROUND = {"points": 500, "test_share": 0.5, "lr": 0.03, "epochs": None}
+WORK = {
+    "2-4-2-1": Setup("circle", {**PLAYGROUND, "hidden": "4x2"}),
+    "7 features, six layers of 8": Setup(
+        "circle",
+        {**PLAYGROUND, "hidden": "8x8x8x8x8x8", "features": "x1,x2,x1^2,x2^2,x1x2,sin_x1,sin_x2"},
+    ),
+    "three-arm spiral": Setup("spiral3", {"epochs": None}),
+    "digits": Setup("digits", {"epochs": None}),
+}
+STARTS = {
+    "importing PySide6 and the canvas": "import PySide6.QtWidgets, matplotlib.backends.backend_qtagg",
+    "the window, painted": """
+from PySide6.QtWidgets import QApplication
+from heni_gui import cli, app
+application = QApplication([])
+window = app.open_window(application)
+while any(view.canvas.outdated or not view.canvas.frames for view in (window.loss, window.boundary)):
+    application.processEvents()
+""",
+}
+
+
+class Stopwatch:
+    """The longest that the event loop goes unserved."""
+
+    def __init__(self):
+        self._timer = QTimer(interval=1, timerType=Qt.TimerType.PreciseTimer)
+        self._timer.timeout.connect(self._tick)
+
+    def _tick(self):
+        now = perf_counter()
+        self.longest, self._last = max(self.longest, now - self._last), now
+
+    def during(self, act):
+        self.longest, self._last = 0, perf_counter()
+        self._timer.start()
+        act()
+        self._tick()
+        self._timer.stop()
+        return 1000 * self.longest
+
+
+class Frames:
+    """Counts the moments that reached the screen: new ones for which the boundary was painted."""
+
+    def __init__(self, user):
+        self.count, self._canvas, self._painted = 0, user.window.boundary.canvas, 0
+        user.models.scene.changed.connect(self._note)
+
+    def _note(self):
+        self.count += self._canvas.frames > self._painted
+        self._painted = self._canvas.frames
+
+
+def engine_rate(setup):
+    run = Run.begin(setup)
+    trainer, end = Trainer(run.problem, run.latest), perf_counter() + SECONDS / 2
+    trainer.train(interrupt=lambda: perf_counter() > end)
+    return trainer.epoch / (SECONDS / 2)
+
+
+def time_training(user, frames, name, setup):
+    user.space.edit("benchmark", setup)
+    user.settle()
+    alone = engine_rate(setup)
+    user.full_speed()
+    user.start_training()
+    spin(500)
+    began, first, shown = perf_counter(), user.space.run.latest.epoch, frames.count
+    spin(1000 * SECONDS)
+    elapsed = perf_counter() - began
+    rate, painted = (
+        (user.space.run.latest.epoch - first) / elapsed,
+        (frames.count - shown) / elapsed,
+    )
+    asked = perf_counter()
+    user.click("train_button")
+    user.wait(lambda: user.space.settled)
+    pause = 1000 * (perf_counter() - asked)
+    print(f"{name:30}{painted:10.1f}{rate:10.0f}{rate / alone:8.0%}{pause:10.0f}", flush=True)
+
+
+def time_scrubbing(user, frames):
+    user.space.edit("benchmark", WORK["2-4-2-1"].but(epochs=500))
+    user.train()
+    canvas, began, shown = user.window.loss.canvas, perf_counter(), frames.count
+    for epoch in range(500):
+        user.drag(canvas, canvas.position_of(canvas.plot.axes, (epoch, 0.1)))
+        QApplication.processEvents()
+    print(f"Scrubbing: {(frames.count - shown) / (perf_counter() - began):.0f} frames a second")
+
+
+def time_clicks(user):
+    clicks = [f"data_{name}" for name in ("spiral", "wave", "penguins", "digits", "xor", "circle")]
+    clicks += ["layer_0_plus", "hidden_plus", "train_button", "more", "regenerate", "train_button"]
+    for name in PANELS:
+        clicks += [f"tab_{name}", *([f"start_{name}"] if name in ("race", "seeds") else [])]
+    user.space.edit("benchmark", Setup())
+    user.settle()
+    stalls = {
+        name: Stopwatch().during(lambda n=name: (user.click(n), user.settle())) for name in clicks
+    }
+    worst = sorted(stalls, key=stalls.get, reverse=True)[:6]
+    print("Longest stalls, ms:", ", ".join(f"{name} {stalls[name]:.0f}" for name in worst))
+    user.space.edit("benchmark", WORK["2-4-2-1"].but(epochs=500))
+    user.panel("seeds")
+    user.click("start_seeds")
+    point = QPointF(0, 0)
+
+    def hover():
+        while user.models.seeds.job.busy:
+            point.setX((point.x() + 7) % user.graph.width())
+            user.mouse(user.graph, "Move", point + QPointF(0, user.graph.height() / 2), held=False)
+            spin(16)
+
+    print(f"While 100 seeds train: longest stall {Stopwatch().during(hover):.0f} ms")
+    user.settle()
+
+
+def time_start():
+    for name, code in STARTS.items():
+        times = []
+        for _ in range(5):
+            began = perf_counter()
+            subprocess.run([sys.executable, "-c", f"{code}\nimport os; os._exit(0)"], check=True)
+            times.append(perf_counter() - began)
+        print(f"Start-up, {name}: {min(times):.2f} s")
+
+
+def measure():
+    application = QApplication([])
+    user = Driver()
+    Collector(application).watch(user.window)
+    frames, scale = Frames(user), user.window.devicePixelRatio()
+    print(
+        f"\n{f'At {scale:.0%} scale':30}{'frames/s':>10}{'epochs/s':>10}{'kept':>8}{'pause ms':>10}"
+    )
+    for name, setup in WORK.items():
+        time_training(user, frames, name, setup)
+    time_scrubbing(user, frames)
+    time_clicks(user)
+    spin(2500)
+    used = process_time()
+    spin(2000)
+    print(f"Idle: {(process_time() - used) / 2:.2%} of a core")
+    user.close()
+
+
+def main():
+    with tempfile.TemporaryDirectory() as home:
+        os.environ |= {"XDG_CONFIG_HOME": home, "XDG_DATA_HOME": home}
+        for scale in ("1", "2"):
+            command = [sys.executable, "-m", "tests.benchmarks.window_speed", "measure"]
+            subprocess.run(command, env=os.environ | {"QT_SCALE_FACTOR": scale}, check=True)
+        print()
+        time_start()
+
+
+if __name__ == "__main__":
+    measure() if sys.argv[1:] == ["measure"] else main()
