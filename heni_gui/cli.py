@@ -1,21 +1,15 @@
 """The `heni` command. Qt is imported only to open the window."""
 
 import argparse
+import gc
 import io
 import os
 import sys
 from collections.abc import Sequence
+from importlib import import_module
 from importlib.metadata import version
 
-from heni_gui.commands import export, inspect, predict, sweep, train
-
-COMMANDS = {
-    "train": train,
-    "inspect": inspect,
-    "predict": predict,
-    "sweep": sweep,
-    "export": export,
-}
+COMMANDS = ("train", "inspect", "predict", "sweep", "export")  # modules in heni_gui.commands
 BAD_INPUT, INTERRUPTED = 2, 130
 
 
@@ -30,7 +24,8 @@ def make_parser() -> argparse.ArgumentParser:
     commands = parser.add_subparsers(
         title="commands", metavar="COMMAND", prog="heni", required=True
     )
-    for name, module in COMMANDS.items():
+    for name in COMMANDS:
+        module = import_module(f"heni_gui.commands.{name}")
         command = commands.add_parser(
             name, help=module.__doc__, description=module.__doc__, allow_abbrev=False
         )
@@ -49,6 +44,7 @@ def open_window(file: str | None) -> int:
         raise ValueError(f"“{file}” is neither a file nor a command ({', '.join(COMMANDS)}).")
     if not has_display():
         raise ValueError("There is no display to open the window on. `heni train` needs none.")
+    gc.disable()  # it would only slow the imports; the application collects by itself later
     from heni_gui.app import run
 
     return run(file)

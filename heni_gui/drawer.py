@@ -2,8 +2,9 @@
 
 from functools import partial
 from importlib import import_module
+from itertools import pairwise
 
-from PySide6.QtCore import Signal
+from PySide6.QtCore import Qt, Signal
 from PySide6.QtWidgets import QFrame, QSizePolicy, QStackedWidget, QWidget
 
 from heni_gui.models.bundle import Models
@@ -66,6 +67,7 @@ class Drawer(QFrame):
                 self.panels[name]
             )  # in a small window, nothing is cut off
             self._stack.addWidget(self._pages[name])
+            self._put_after_tabs(self.panels[name])
         was_open, self.current = self.current is not None, name
         for own, tab in self._tabs.items():
             tab.setChecked(own == name)
@@ -77,6 +79,21 @@ class Drawer(QFrame):
         if was_open != (name is not None):
             self.opened.emit(name is not None)
         self.changed.emit()
+
+    def _put_after_tabs(self, panel: Panel) -> None:
+        """In the tab order, where a panel that is made late would come last."""
+        chain: list[QWidget] = [[*self._tabs.values()][-1]]
+        widget = panel.nextInFocusChain()
+        while widget and widget is not panel:
+            if (
+                panel.isAncestorOf(widget)
+                and widget.focusPolicy() & Qt.FocusPolicy.TabFocus
+                and not widget.focusProxy()
+            ):
+                chain.append(widget)
+            widget = widget.nextInFocusChain()
+        for pair in pairwise(chain):
+            QWidget.setTabOrder(*pair)
 
     def _show_any_note(self) -> None:
         if self._models.document.note.strip():

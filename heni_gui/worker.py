@@ -162,6 +162,7 @@ class Worker(QThread):
                 rate *= -(-trainer.rows // trainer.feed.batch_rows)
             self._rest_until(last + (1 - owed) / rate)
             now = perf_counter()
+            self._next_frame = max(self._next_frame, now + LEAST_TRAINING)
             owed, last = owed + min(rate * (now - last), max(1, rate / 10)), now
 
     def _rest_until(self, moment: float) -> None:

@@ -192,7 +192,8 @@ class Driver:
     def type_cell(self, name, row, column, text):
         table = self.reach(name)
         table.setCurrentCell(row, column)
-        table.editItem(table.item(row, column))
+        if table.indexWidget(table.currentIndex()) is None:
+            table.editItem(table.item(row, column))
         editor = table.indexWidget(table.currentIndex())
         editor.selectAll()
         QTest.keyClicks(editor, str(text))
@@ -207,7 +208,7 @@ class Driver:
     def drop(self, path):
         offered = QMimeData()
         offered.setUrls([QUrl.fromLocalFile(str(path))])
-        place, copy = self.window.rect().center(), Qt.DropAction.CopyAction
+        place, copy = QPointF(self.window.rect().center()), Qt.DropAction.CopyAction
         for kind in (QDragEnterEvent, QDropEvent):
             QApplication.sendEvent(self.window, kind(place, copy, offered, LEFT, NO_KEYS))
         self.settle()

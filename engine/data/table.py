@@ -99,13 +99,14 @@ class Table:
 
 
 class _SavedColumn(BaseModel):
-    model_config = ConfigDict(strict=True)
+    model_config = ConfigDict(strict=True, defer_build=True)
     name: str
     position: int
     stores: list[str]
 
 
 class _SavedTable(BaseModel):
+    model_config = ConfigDict(defer_build=True)
     name: str
     columns: list[_SavedColumn]
     notes: list[str]

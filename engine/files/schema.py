@@ -21,7 +21,7 @@ Index = NonNegativeInt  # into one of the file's lists
 
 
 class Part(BaseModel):
-    model_config = ConfigDict(extra="forbid", allow_inf_nan=False)
+    model_config = ConfigDict(defer_build=True, extra="forbid", allow_inf_nan=False)
 
 
 class SavedColumn(Part):

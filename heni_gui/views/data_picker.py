@@ -18,15 +18,14 @@ from heni_gui.views.parts import Line, button, column, label, row
 
 ACROSS = 6
 SIDE = 34
-SHARPNESS = 3
 
 
-def thumbnail(name: str, theme: Theme, font: QFont) -> QIcon:
-    picture = QPixmap(SIDE * SHARPNESS, SIDE * SHARPNESS)
+def thumbnail(name: str, theme: Theme, font: QFont, sharpness: float) -> QIcon:
+    picture = QPixmap(QSize(SIDE, SIDE) * sharpness)
     picture.fill(Qt.GlobalColor.transparent)
     with QPainter(picture) as painter:
         painter.setRenderHint(QPainter.RenderHint.Antialiasing)
-        painter.scale(SHARPNESS, SHARPNESS)
+        painter.scale(sharpness, sharpness)
         if name in GATES:
             data = truth_table(name)
             depth = data.x[:, 2:].sum(axis=1, keepdims=True) - 0.5 * (data.x.shape[1] > 2)
@@ -42,13 +41,15 @@ def thumbnail(name: str, theme: Theme, font: QFont) -> QIcon:
             data = generate(name, 320 if PATTERNS[name].regression else 160, 0, 0)
             points = data.x if data.x.shape[1] == 2 else np.hstack([data.x, 4.5 * data.y])
             places, size = SIDE / 2 + points * [1, -1] * (SIDE / 2 - 0.5) / REACH, 2.0
-        for place, answer in zip(places, data.y[:, 0], strict=True):
-            colour = class_colour(int(answer))
-            if name in PATTERNS and PATTERNS[name].regression:
-                strength = min(1, 0.1 + 1.8 * abs(answer))
-                colour = mix(theme.border, POSITIVE if answer > 0 else NEGATIVE, strength)
+        regression = name in PATTERNS and PATTERNS[name].regression
+        groups = (data.y[:, 0] * (5 if regression else 1)).round().astype(int)
+        for group in np.unique(groups).tolist():
+            colour = class_colour(group)
+            if regression:
+                strength = min(1, 0.1 + 0.36 * abs(group))
+                colour = mix(theme.border, POSITIVE if group > 0 else NEGATIVE, strength)
             painter.setPen(QPen(QColor(colour), size, c=Qt.PenCapStyle.RoundCap))
-            painter.drawPoint(QPointF(*place))
+            painter.drawPoints([QPointF(x, y) for x, y in places[groups == group].tolist()])
     return QIcon(picture)
 
 
@@ -101,11 +102,14 @@ class DataPicker(QFrame):
 
     def _restyle(self) -> None:
         theme = self._appearance.theme
+        sharpness = self._appearance.zoom * max(2, self.devicePixelRatio())
         for name, made in self._buttons.items():
             if name in SAMPLES:
                 continue
             own = {"drawn": "draw", "typed": "type"}.get(name)
-            made.setIcon(icon(own, theme.muted) if own else thumbnail(name, theme, self.font()))
+            made.setIcon(
+                icon(own, theme.muted) if own else thumbnail(name, theme, self.font(), sharpness)
+            )
             side = SIDE * self._appearance.zoom
             made.setFixedSize(round(side) + 5, round(side) + 5)
             made.setIconSize(QSize(1, 1) * round(side * (0.65 if own else 1)))

@@ -2,7 +2,7 @@
 
 from functools import partial
 
-from PySide6.QtWidgets import QButtonGroup, QFrame
+from PySide6.QtWidgets import QButtonGroup, QFrame, QWidget
 
 from engine.data.sources import kind_of
 from engine.plots.palette import class_colour
@@ -14,8 +14,8 @@ MARKS = "●■▲◆▼✚✖◀▶⬢"  # the plots' markers, as letters
 
 
 class Pens(QFrame):
-    def __init__(self, models: Models) -> None:
-        super().__init__()
+    def __init__(self, parent: QWidget, models: Models) -> None:
+        super().__init__(parent)
         self._space, group = models.space, QButtonGroup(self)
         tools = []
         for pen, mark in [*enumerate(MARKS), (None, "Erase")]:

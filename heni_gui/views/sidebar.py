@@ -38,7 +38,7 @@ class Sidebar(QFrame):
                                   "test rows.", lambda: edits.regenerate(space))  # fmt: skip
         self._of_data.addRow("", self._regenerate)
         self._data_box = box(self._of_data)
-        own = [TruthTable(models), Pens(models)]
+        own = [TruthTable(self, models), Pens(self, models)]
         training = column(label("Training", "heading"), self._form(("epochs", "seed")))
         tip = "The optimizer, penalties, stopping rules and more."
         self._toggle = button("▸ More", "more", tip, self._show_more, "quiet")

@@ -56,7 +56,8 @@ class TableDialog(QDialog):
         self._sheet = choice("sheet", "Sheet", OPTIONS["sheet"].help, self._choose_sheet, 10)
         self._sheet.offer({name: name for name in table.sheets}, table.sheet)
         sheet = box(row(label("Sheet", "muted"), self._sheet))
-        sheet.setHidden(len(table.sheets) < 2 or not models.tables.path_of(source))
+        if len(table.sheets) < 2 or not models.tables.path_of(source):
+            sheet.hide()
         tip = "Untick a column to leave it out. Tick its kind to read it as categories."
         self._columns = describe(QTableWidget(len(table.names), 4), "columns", "Columns", tip)
         tidy(self._columns, models.appearance.zoom)

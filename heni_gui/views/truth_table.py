@@ -12,6 +12,7 @@ from PySide6.QtWidgets import (
     QHeaderView,
     QTableWidget,
     QTableWidgetItem,
+    QWidget,
 )
 
 from engine.arrays import Array
@@ -33,8 +34,8 @@ ROWS_IN_VIEW = 8
 
 
 class TruthTable(QFrame):
-    def __init__(self, models: Models) -> None:
-        super().__init__()
+    def __init__(self, parent: QWidget, models: Models) -> None:
+        super().__init__(parent)
         self._models, space = models, models.space
         tip = "Each row's inputs, its target and the network's answer. Type to change a number."
         self._table = table = describe(QTableWidget(), "truth_table", "Truth table", tip)
@@ -86,7 +87,7 @@ class TruthTable(QFrame):
 
     def _show_rows(self) -> None:
         data, table = self._models.space.data, self._table
-        shown = data is not None and data.origin in ("gate", "typed")
+        shown = data is not None and data.origin in edits.TYPEABLE
         self.setHidden(not shown)
         if data is None or not shown:
             return

@@ -31,11 +31,17 @@ STARTS = {
     "importing PySide6 and the canvas": "import PySide6.QtWidgets, matplotlib.backends.backend_qtagg",
     "the window, painted": """
 from PySide6.QtWidgets import QApplication
-from heni_gui import cli, app
-application = QApplication([])
-window = app.open_window(application)
-while any(view.canvas.outdated or not view.canvas.frames for view in (window.loss, window.boundary)):
+from heni_gui import cli
+
+def until_painted(application):
+    (window,) = (own for own in application.topLevelWidgets() if hasattr(own, "loss"))
+    while window.loss.canvas.outdated or window.boundary.canvas.outdated:
+        application.processEvents()
     application.processEvents()
+    os._exit(0)
+
+QApplication.exec = until_painted
+cli.main([])
 """,
 }
 
@@ -142,7 +148,7 @@ def time_start():
         times = []
         for _ in range(5):
             began = perf_counter()
-            subprocess.run([sys.executable, "-c", f"{code}\nimport os; os._exit(0)"], check=True)
+            subprocess.run([sys.executable, "-c", f"import os\n{code}\nos._exit(0)"], check=True)
             times.append(perf_counter() - began)
         print(f"Start-up, {name}: {min(times):.2f} s")
 
@@ -169,6 +175,7 @@ def measure():
 def main():
     with tempfile.TemporaryDirectory() as home:
         os.environ |= {"XDG_CONFIG_HOME": home, "XDG_DATA_HOME": home}
+        os.environ.pop("PYTHONDONTWRITEBYTECODE", None)  # an installed Heni has its bytecode
         for scale in ("1", "2"):
             command = [sys.executable, "-m", "tests.benchmarks.window_speed", "measure"]
             subprocess.run(command, env=os.environ | {"QT_SCALE_FACTOR": scale}, check=True)

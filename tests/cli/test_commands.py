@@ -1,0 +1,125 @@
+import csv
+import io
+import json
+import subprocess
+import sys
+
+import pytest
+
+import engine
+from heni_gui.cli import main
+
+ROWS = [
+    f"{row + 1};{row % 10},5;{'ab'[row % 2] * 2};{'high' if row % 10 > 4 else 'low'}"
+    for row in range(100)
+]
+
+
+@pytest.fixture
+def heni(capsys, tmp_path, monkeypatch):
+    monkeypatch.chdir(tmp_path)
+    (tmp_path / "t.csv").write_text("\n".join(["id;size;kind;level", *ROWS]))
+
+    def run(words, status=0):
+        assert main(words.split()) == status
+        return capsys.readouterr()
+
+    return run
+
+
+def test_train_prints_a_short_result_and_saves_a_plot(heni, tmp_path):
+    out = heni("train --plot xor.png").out
+    assert out.startswith("XOR: 2-4-1 network, 1,000 epochs")
+    assert "accuracy 1" in out
+    assert (tmp_path / "xor.png").read_bytes().startswith(b"\x89PNG")
+
+
+def test_the_command_line_and_python_give_the_same_numbers(heni):
+    flags = "--hidden 5x3 --activation relu/tanh --batch-size 7 --epochs 9 --no-train-biases --scale --features x1,x1x2"
+    result = json.loads(heni(f"train circle {flags} --json").out)
+    options = {
+        "activation": ["relu", "tanh"],
+        "batch_size": 7,
+        "train_biases": False,
+        "scale": True,
+    }
+    scores = engine.train(
+        "circle", hidden=[5, 3], epochs=9, features=["x1", "x1x2"], **options
+    ).scores
+    assert (result["train_loss"], result["test_score"]) == (scores.train_loss, scores.test_score)
+    assert (result["rows"], result["classes"], result["epochs"]) == (500, {"0": 250, "1": 250}, 9)
+
+
+def test_a_run_that_diverges_still_prints_its_json(heni):
+    printed = heni("train plane --activation linear --lr 9 --json", status=1)
+    assert "diverged" in [finding["kind"] for finding in json.loads(printed.out)["findings"]]
+    assert "--lr" in printed.err
+
+
+def test_inspect_says_how_a_table_is_read(heni):
+    read = json.loads(heni("inspect t.csv --json").out)
+    assert (read["rows"], read["target"], read["inputs"]) == (100, "level", ["size", "kind"])
+    assert read["classes"] == {"high": 50, "low": 50}
+    assert "regression of size" in heni("inspect t.csv --target 2 --ignore kind,id").out
+
+
+def test_train_save_predict_export_and_train_on(heni, tmp_path):
+    heni("train t.csv --target level --save run.heni")
+    rows = list(csv.DictReader(io.StringIO(heni("predict run.heni t.csv").out)))
+    assert [row["prediction"] for row in rows] == [row["level"] for row in rows]
+    heni("export run.heni net.py")
+    assert "def predict" in (tmp_path / "net.py").read_text()
+    later = json.loads(heni("train run.heni --json").out)
+    straight = json.loads(heni("train t.csv --target level --epochs 200 --json").out)
+    assert (later["epochs"], later["train_loss"]) == (200, straight["train_loss"])
+    assert json.loads(heni("train run.heni --hidden 3 --json").out)["network"] == "3-3-1"
+
+
+def test_sweep_prints_a_row_for_each_combination(heni):
+    rows = json.loads(heni("sweep --vary hidden=none,4 --vary batch-size=1,2 --seeds 5 --json").out)
+    assert [(row["hidden"], row["batch_size"], row["runs"]) for row in rows] == [
+        (h, b, 5) for h in ("none", "4") for b in (1, 2)
+    ]
+    assert rows[0]["solved"] == 0
+    assert "flatters" in heni("sweep circle --vary lr=0.1,1 --seeds 2 --epochs 2").err
+
+
+@pytest.mark.parametrize(
+    ("words", "cause"),
+    [
+        ("train t.csv", "such as --target level. The columns are: id, size, kind, level"),
+        ("train t.csv --target colour", "no column “colour”"),
+        ("train t.csv --target level --save t.csv", "must end in .heni"),
+        ("train missing.csv", "no file"),
+        ("train spirl", "spiral"),
+        ("train --hidden 0", "at least one neuron"),
+        ("train --lr fast", "lr cannot be 'fast'"),
+        ("train --noise 0.1", "only to generated data"),
+        ("train --plot nowhere/x.png", "no folder"),
+        ("sweep --vary lr", "such as hidden=2,4"),
+        ("predict t.csv t.csv", "not a Heni file"),
+        ("export t.csv t.csv", "the file that was read"),
+        ("trian", "neither a file nor a command"),
+    ],
+)
+def test_bad_input_exits_with_2_and_names_the_cause(heni, words, cause):
+    printed = heni(words, status=2)
+    assert cause in printed.err
+    assert not printed.out
+
+
+@pytest.mark.skipif(sys.platform != "linux", reason="other systems always have a display")
+def test_without_a_display_it_says_so(heni, monkeypatch):
+    for name in ("DISPLAY", "WAYLAND_DISPLAY", "QT_QPA_PLATFORM"):
+        monkeypatch.delenv(name, raising=False)
+    assert "no display" in heni("", status=2).err
+
+
+def test_help_loads_nothing_heavy():
+    process = subprocess.run(
+        [sys.executable, "-X", "importtime", "-m", "heni_gui", "--help"],
+        capture_output=True,
+        text=True,
+    )
+    assert "sweep" in process.stdout
+    assert not [name for name in ("PySide6", "matplotlib", "pandas") if f" {name}\n" in process.stderr]

@@ -1,0 +1,144 @@
+import numpy as np
+import pytest
+from PySide6.QtGui import QImage
+from PySide6.QtTest import QTest
+from PySide6.QtWidgets import QApplication, QMessageBox
+
+import engine
+from engine.files.loading import load
+from heni_gui.file_commands import EXPORTS
+from heni_gui.models.recovery import Recovery, left_behind
+from tests.driver import LEFT, Driver
+
+Answer = QMessageBox.StandardButton
+
+
+def question(user):
+    return next((box for box in user.window.findChildren(QMessageBox) if box.isVisible()), None)
+
+
+def answer(user, button):
+    QTest.mouseClick(question(user).button(button), LEFT)
+    user.wait(lambda: user.models.errands.idle)
+
+
+def write_note(user, text):
+    user.panel("note")
+    QTest.keyClicks(user.find("note"), text)
+
+
+def test_save_quit_open_and_train_on_is_the_uninterrupted_run(user, files, tmp_path):
+    user.data("spiral")
+    user.type("epochs", 30)
+    for _ in range(20):
+        user.act("step_update")
+    write_note(user, "Try it")
+    files.append(tmp_path / "work.heni")
+    user.act("save")
+    user.settle()
+    assert user.window.windowTitle().startswith("work.heni")
+    assert user.window.close()
+
+    other = Driver()
+    other.find("recent").parent().aboutToShow.emit()
+    other.find("recent").actions()[0].trigger()
+    other.settle()
+    assert other.find("note").toPlainText() == "Try it"
+    assert other.space.run.pinned
+    other.train()
+    assert np.array_equal(
+        other.space.run.latest.state, engine.train("spiral", epochs=30).run.latest.state
+    )
+    other.close()
+
+
+def test_someone_who_only_played_is_not_asked(user):
+    user.data("typed")
+    user.data("circle")
+    user.type("epochs", 5)
+    user.train()
+    user.act("new")
+    assert question(user) is None
+    assert (user.text("data_title"), user.space.shelf.runs) == ("XOR", [])
+
+
+@pytest.mark.parametrize("made", ["note", "drawing", "rows", "pin"])
+def test_own_work_is_never_lost_without_asking(user, files, tmp_path, made):
+    if made == "note":
+        write_note(user, "mine")
+    elif made == "drawing":
+        user.data("drawn")
+        user.drag_in_plot(user.window.boundary.canvas, (1, 1))
+    elif made == "rows":
+        user.type_cell("truth_table", 0, 0, 5)
+    else:
+        user.train()
+        user.panel("runs")
+        user.click("pin")
+    user.data("circle")
+    for action in ("new", "quit"):
+        user.act(action)
+        answer(user, Answer.Cancel)
+        assert user.window.isVisible()
+    files.append(tmp_path / "no such folder" / "work.heni")
+    user.act("quit")
+    answer(user, Answer.Save)
+    assert user.window.isVisible()
+    assert "Could not write" in user.text("advice")
+    files.append(tmp_path / "work.heni")
+    user.act("quit")
+    answer(user, Answer.Save)
+    assert not user.window.isVisible()
+    work = load(tmp_path / "work.heni")
+    assert {"note": work.note, "pin": work.runs[:-1]}.get(made, work.own_data)
+
+
+def test_a_damaged_file_is_named_and_the_work_is_kept(user, tmp_path):
+    engine.train("and", epochs=3).save(tmp_path / "cut.heni")
+    (tmp_path / "cut.heni").write_bytes((tmp_path / "cut.heni").read_bytes()[:-99])
+    write_note(user, "mine")
+    user.drop(tmp_path / "cut.heni")
+    answer(user, Answer.Discard)
+    assert "cut.heni is damaged or cut off" in user.text("advice")
+    assert user.find("note").toPlainText() == "mine"
+
+
+def test_every_export_and_picture_is_written(user, files, tmp_path):
+    user.train()
+    for what, (_, suffix, _) in EXPORTS.items():
+        files.append(tmp_path / what)
+        user.act(f"export_{what}")
+        user.settle()
+        assert (tmp_path / f"{what}.{suffix}").stat().st_size > 200
+    user.panel("functions")
+    for name, suffix in (
+        ("network", "svg"),
+        ("boundary", "pdf"),
+        ("loss", "png"),
+        ("panel", "png"),
+    ):
+        files.append(tmp_path / f"{name}.{suffix}")
+        user.act(f"save_picture_{name}")
+        user.settle()
+        assert user.text("advice") == f"Saved {name}.{suffix}."
+    user.act("copy_picture_loss")
+    user.settle()
+    assert QApplication.clipboard().image().size() == QImage(str(tmp_path / "loss.png")).size()
+
+
+def test_two_windows_keep_separate_safety_copies(user, tmp_path):
+    users = [user, Driver()]
+    recoveries = [Recovery(own.space, own.models.document, tmp_path) for own in users]
+    for own, text in zip(users, ("first", "second"), strict=True):
+        write_note(own, text)
+    user.wait(lambda: len(list(tmp_path.glob("*.heni"))) == 2)
+    assert not list(left_behind(tmp_path))
+    recoveries[0].end(keep=False)
+    recoveries[1].end(keep=True)
+    users[1].close()
+    (found,) = left_behind(tmp_path)
+    recovery = Recovery(user.space, user.models.document, tmp_path, found)
+    assert user.find("note").toPlainText() == "second"
+    assert user.window.isWindowModified()
+    recovery.end(keep=False)
+    assert not list(tmp_path.glob("*.heni"))

@@ -1,0 +1,92 @@
+"""The real program in its own process: signals, kills and unexpected errors."""
+
+import os
+import signal
+import subprocess
+import sys
+
+import pytest
+
+from engine.files.loading import load
+
+PROGRAM = """
+import sys
+from PySide6.QtWidgets import QApplication
+from heni_gui import cli
+from heni_gui.models.recovery import recovery_folder
+from heni_gui.window import MainWindow
+from tests.driver import Driver, QTimer, spin
+
+def script():
+    user = Driver(next(w for w in QApplication.topLevelWidgets() if isinstance(w, MainWindow)))
+{script}
+
+loop = QApplication.exec
+QApplication.exec = lambda _: (QTimer.singleShot(0, script), loop())[1]
+sys.exit(cli.main({arguments}))
+"""
+TRAINING_WITH_A_NOTE = """
+    user.models.document.set_note("unsaved")
+    user.type("epochs", 0)
+    user.full_speed()
+    user.start_training()
+    user.wait(lambda: list(recovery_folder().glob("*.heni")))
+    print("ready", flush=True)
+"""
+SAY_NOTE = """
+    print(user.models.document.note, user.space.run.latest.epoch > 0)
+    user.close()
+"""
+pytestmark = pytest.mark.skipif(sys.platform != "linux", reason="needs XDG folders and signals")
+
+
+@pytest.fixture
+def start(tmp_path):
+    started = []
+
+    def start(script, *arguments):
+        homes = {"XDG_DATA_HOME": str(tmp_path), "XDG_CONFIG_HOME": str(tmp_path)}
+        code = PROGRAM.format(script=script, arguments=list(map(str, arguments)))
+        pipes = {"stdout": subprocess.PIPE, "stderr": subprocess.PIPE, "text": True}
+        started.append(
+            subprocess.Popen([sys.executable, "-c", code], env=os.environ | homes, **pipes)
+        )
+        return started[-1]
+
+    yield start
+    for process in started:
+        process.kill()
+        process.communicate()
+
+
+def finish(process):
+    out, errors = process.communicate(timeout=60)
+    assert process.returncode == 0, errors
+    return out.strip()
+
+
+@pytest.mark.parametrize("ending", ["SIGKILL", "SIGINT"])
+def test_unsaved_work_comes_back_after_a_kill_in_training(start, ending):
+    process = start(TRAINING_WITH_A_NOTE)
+    assert process.stdout.readline() == "ready\n"
+    process.send_signal(getattr(signal, ending))
+    assert process.wait(60) == (0 if ending == "SIGINT" else -9)
+    assert finish(start(SAY_NOTE)) == "unsaved True"
+    assert finish(start(SAY_NOTE)) == "False"
+
+
+def test_an_unexpected_error_shows_its_details_and_the_work_survives(start, tmp_path):
+    script = f"""
+    from pathlib import Path
+    user.models.document.set_note("safe")
+    user.models.errands.run(lambda: 1 / 0)
+    user.wait(lambda: sys.excepthook.box)
+    print("ZeroDivisionError" in sys.excepthook.box.detailedText())
+    sys.excepthook.box.close()
+    user.train()
+    user.models.document.save(Path({str(tmp_path / "work.heni")!r}))
+    user.close()
+"""
+    assert finish(start(script)) == "True"
+    assert load(tmp_path / "work.heni").note == "safe"
+    assert finish(start(SAY_NOTE, tmp_path / "work.heni")) == "safe True"

@@ -1,0 +1,181 @@
+import csv
+
+import numpy as np
+import openpyxl
+import pytest
+from PySide6.QtCore import QPointF, Qt
+from PySide6.QtWidgets import QApplication, QLabel, QPushButton
+
+from heni_gui.drawer import PANELS
+
+NAMES = ["id", r"$\frac{", "<b>", "shade", "fruit"]
+
+
+def fruit_rows(count=120):
+    random = np.random.default_rng(0)
+    kinds = ["=1+1", "pear"]
+    return [
+        [
+            row + 1,
+            round(random.normal(10 * (row % 2)), 2),
+            round(random.normal(), 2),
+            "ab"[row // 2 % 2] * 3,
+            kinds[row % 2],
+        ]
+        for row in range(count)
+    ]
+
+
+@pytest.fixture
+def fruit(tmp_path):
+    path = tmp_path / "fruit.csv"
+    with path.open("w", newline="") as file:
+        csv.writer(file).writerows([NAMES, *fruit_rows()])
+    return path
+
+
+def use(user, path):
+    user.drop(path)
+    user.click("use_table")
+    user.settle()
+
+
+def test_from_a_dropped_file_to_a_saved_prediction(user, fruit, files, tmp_path):
+    user.drop(fruit)
+    assert user.find("target").currentText() == "fruit"
+    assert [row[1] for row in user.cells("columns")] == [
+        "left out",
+        "input",
+        "input",
+        "input",
+        "target",
+    ]
+    assert user.cells("preview")[0][4] == "=1+1"
+    user.click("use_table")
+    user.train()
+    assert user.text("score") == "100.0% · test 100.0%"
+    assert "shade is held at" in user.text("held")
+
+    user.panel("results")
+    assert "Always guessing" in user.text("results_summary")
+    assert user.cells("results_table") == [
+        ["=1+1", "100%", "100%", "15"],
+        ["pear", "100%", "100%", "15"],
+    ]
+    user.choose("results_list", "Inputs")
+    assert user.cells("results_table")[0][0] == NAMES[1]
+
+    user.panel("predict")
+    user.type_cell("one_row", 0, 1, "10,5")
+    user.type_cell("one_row", 2, 1, "purple")
+    user.settle()
+    assert user.text("prediction") == "fruit = pear"
+    assert "shade is new" in user.text("prediction_remark")
+    files += [fruit, tmp_path / "out.csv"]
+    user.click("predict_table")
+    user.settle()
+    with (tmp_path / "out.csv").open(encoding="utf-8-sig") as file:
+        saved = list(csv.DictReader(file))
+    assert [row["prediction"] for row in saved] == ["'=1+1", "pear"] * 60
+
+
+def test_a_prediction_never_replaces_its_input(user, fruit, files):
+    use(user, fruit)
+    before = fruit.read_bytes()
+    user.panel("predict")
+    files += [fruit, fruit]
+    user.click("predict_table")
+    user.settle()
+    assert "is the file that was read" in user.text("advice")
+    assert fruit.read_bytes() == before
+
+
+def test_users_words_stay_text_in_every_panel(user, fruit):
+    use(user, fruit)
+    user.click("step_button")
+    for name in PANELS:
+        user.panel(name)
+        for label in user.window.findChildren(QLabel):
+            assert "<b>" not in label.text() or label.textFormat() == Qt.TextFormat.PlainText
+    canvas = user.window.boundary.canvas
+    canvas.draw()
+    assert canvas.plot.axes.get_ylabel() == "<b>"
+    user.choose("across", "shade")
+    user.choose("up", "shade")
+    canvas.draw()
+    assert [label.get_text() for label in canvas.plot.axes.get_yticklabels()] == ["aaa", "bbb"]
+
+
+def test_roles_can_be_changed_in_the_preview(user, fruit):
+    use(user, fruit)
+    user.click("columns_button")
+    user.find("columns").item(3, 1).setCheckState(Qt.CheckState.Unchecked)
+    user.choose("target", "<b>")
+    assert user.find("task").currentText() == "Automatic (regression)"
+    user.click("use_table")
+    user.settle()
+    assert [own.name for own in user.space.data.inputs] == [NAMES[1], "fruit"]
+    assert user.text("score_name") == "R²"
+    user.act("undo")
+    user.settle()
+    assert user.text("score_name") == "Accuracy"
+
+
+def test_cells_can_be_pasted(user):
+    QApplication.clipboard().setText(
+        "\n".join("\t".join(map(str, row)) for row in [NAMES, *fruit_rows()])
+    )
+    user.act("paste")
+    user.settle()
+    user.click("use_table")
+    user.settle()
+    assert user.text("data_title") == "Pasted table · 120 rows"
+
+
+def test_a_workbooks_sheet_can_be_chosen(user, files, tmp_path):
+    book = openpyxl.Workbook()
+    for sheet, count in ((book.active, 40), (book.create_sheet("more"), 80)):
+        for row in [NAMES[:4], *(row[:4] for row in fruit_rows(count))]:
+            sheet.append(row)
+    book.save(tmp_path / "book.xlsx")
+    files.append(tmp_path / "book.xlsx")
+    user.click("open_table_button")
+    user.settle()
+    user.choose("sheet", "more")
+    user.settle()
+    assert len(user.cells("preview")) == 80
+
+
+@pytest.mark.parametrize(
+    ("content", "cause"),
+    [(b"", "empty"), (b"\x89PNG\x00\x01" * 9, "not a"), (b"a\n1\n2\n3\n", "column")],
+)
+def test_a_bad_table_is_named_and_the_run_is_kept(user, tmp_path, content, cause):
+    user.train()
+    run = user.space.run
+    (tmp_path / "bad.csv").write_bytes(content)
+    user.drop(tmp_path / "bad.csv")
+    assert cause in (user.text("advice") or user.text("problem"))
+    assert user.space.run is run
+
+
+def test_reading_can_be_cancelled(user, fruit):
+    user.window.files.open(fruit)
+    user.click("cancel_reading")
+    user.settle()
+    assert not user.window.findChild(QPushButton, "use_table")
+
+
+def test_a_drawn_digit_is_recognised(user):
+    user.data("digits")
+    user.train()
+    user.panel("predict")
+    assert not user.reach("weight_pictures").pixmap().isNull()
+    ring = [
+        QPointF(75 + 30 * np.cos(turn), 75 + 50 * np.sin(turn)) for turn in np.linspace(0, 6.3, 20)
+    ]
+    for digit, stroke in (("0", ring), ("1", [QPointF(40, 20), QPointF(40, 120)])):
+        user.click("clear_pad")
+        user.drag(user.find("digit_pad"), *stroke)
+        user.settle()
+        assert user.text("prediction") == f"digit = {digit}"
