@@ -15,7 +15,7 @@ from engine.training.problem import Problem, prepare
 from engine.training.run import Run
 from engine.training.setup import Setup
 from heni_gui.jobs import Job, JobFailed
-from heni_gui.models.shelf import Shelf
+from heni_gui.shelf import Shelf
 from heni_gui.worker import FULL_SPEED, USUAL_SPEED, Order, Snapshot, Speed, Worker
 
 UNDO_STEPS = 500

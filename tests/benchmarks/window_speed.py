@@ -28,7 +28,7 @@ WORK = {
     "digits": Setup("digits", {"epochs": None}),
 }
 STARTS = {
-    "importing PySide6 and the canvas": "import PySide6.QtWidgets, matplotlib.backends.backend_qtagg",
+    "PySide6 and the canvas": "import PySide6.QtWidgets, matplotlib.backends.backend_qtagg",
     "the window, painted": """
 from PySide6.QtWidgets import QApplication
 from heni_gui import cli

@@ -35,7 +35,8 @@ def test_train_prints_a_short_result_and_saves_a_plot(heni, tmp_path):
 
 
 def test_the_command_line_and_python_give_the_same_numbers(heni):
-    flags = "--hidden 5x3 --activation relu/tanh --batch-size 7 --epochs 9 --no-train-biases --scale --features x1,x1x2"
+    flags = "--hidden 5x3 --activation relu/tanh --batch-size 7 --epochs 9"
+    flags += " --no-train-biases --scale --features x1,x1x2"
     result = json.loads(heni(f"train circle {flags} --json").out)
     options = {
         "activation": ["relu", "tanh"],
@@ -122,4 +123,6 @@ def test_help_loads_nothing_heavy():
         text=True,
     )
     assert "sweep" in process.stdout
-    assert not [name for name in ("PySide6", "matplotlib", "pandas") if f" {name}\n" in process.stderr]
+    assert not [
+        name for name in ("PySide6", "matplotlib", "pandas") if f" {name}\n" in process.stderr
+    ]

@@ -56,7 +56,8 @@ def check_script(net, folder):
     net.export(folder / "net.py")
     code = (
         "import json, sys, net; rows = json.load(sys.stdin); assert 'engine' not in sys.modules; "
-        "print(json.dumps([net.predict(rows).tolist(), net.predict(rows, True).tolist(), net.predict(rows[0]).tolist()]))"
+        "print(json.dumps([net.predict(rows).tolist(), net.predict(rows, True).tolist(), "
+        "net.predict(rows[0]).tolist()]))"
     )
     out = subprocess.check_output(
         [sys.executable, "-c", code], cwd=folder, input=json.dumps(rows), text=True

@@ -183,7 +183,8 @@ def test_foreign_newer_and_oversized_files_are_named(saved, monkeypatch):
 )
 def test_a_failed_save_leaves_the_old_file_whole(saved, mishap, outcome):
     before = saved.read_bytes()
-    code = f"import os, resource, numpy, engine; net = engine.train(); {mishap}; net.save({str(saved)!r})"
+    code = f"import os, resource, numpy, engine; net = engine.train(); {mishap}"
+    code += f"; net.save({str(saved)!r})"
     process = subprocess.run([sys.executable, "-c", code], capture_output=True, text=True)
     assert process.returncode != 0
     assert outcome in process.stderr

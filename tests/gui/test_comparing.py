@@ -3,7 +3,7 @@ import csv
 import numpy as np
 from PySide6.QtCore import Qt
 
-from heni_gui.models import shelf
+from heni_gui import shelf
 
 
 def names(user):

@@ -95,7 +95,7 @@ class Walk:
         luck = random.random()
         if dialog:
             buttons = [own for own in dialog.findChildren(QAbstractButton) if own.isVisible()]
-            self.use(random.choice(buttons if luck < 0.4 else self.controls(dialog)))
+            self.use(random.choice(buttons if luck < 0.4 else self.controls(dialog) or buttons))
         elif luck < 0.13:
             self.trigger(
                 window.menus.actions[
@@ -187,7 +187,7 @@ class Walk:
         for long_work in (models.race, models.seeds, models.sweep):
             long_work.job.cancel()
         self.user.window.loss._stop_replay()
-        self.user.settle()
+        self.user.wait(lambda: self.user.at_rest() or not self.user.window.isVisible())
 
     def check_controls(self):
         user, space = self.user, self.user.space
@@ -212,6 +212,8 @@ class Walk:
 
     def check_at_rest(self):
         user, space, frame = self.user, self.user.space, self.user.models.scene.frame
+        if not user.window.isVisible():  # a Quit that had waited for a save
+            return
         if space.run is None:
             assert space.error
             assert user.text("advice")

@@ -1,0 +1,122 @@
+"""Makes the manual's pictures from the real window."""
+
+import os
+import tempfile
+from pathlib import Path
+
+from PIL import Image
+from PySide6.QtGui import QImage
+from PySide6.QtWidgets import QApplication
+
+from heni_gui.views.table_dialog import TableDialog
+from tests.driver import Driver, Key, spin
+
+FOLDER = Path(__file__).parents[1] / "docs" / "pictures"
+FRAME_MILLISECONDS = 130
+ANIMATION_WIDTH = 960
+
+
+def grab(widget):
+    image = widget.grab().toImage().convertToFormat(QImage.Format.Format_RGBX8888)
+    return Image.frombytes("RGBX", image.size().toTuple(), bytes(image.constBits())).convert("RGB")
+
+
+def shoot(user, name, widget=None):
+    user.window.centralWidget().setFocus()
+    user.settle()
+    spin(200)
+    grab(widget or user.window).save(FOLDER / f"{name}.png", optimize=True)
+
+
+def afresh(user, data="xor"):
+    user.act("new")
+    user.window.drawer.open(None)
+    user.data(data)
+
+
+def animate(user):
+    frames = []
+    for data, epochs in (("xor", 800), ("spiral", 200)):
+        afresh(user, data)
+        user.type("epochs", epochs)
+        user.window.centralWidget().setFocus()
+        frames += [grab(user.window)] * 4
+        user.click("train_button")
+        while user.space.running:
+            spin(FRAME_MILLISECONDS)
+            frames.append(grab(user.window))
+        user.settle()
+        frames += [grab(user.window)] * 8
+        user.key("speed", Key.Key_Left)
+    size = ANIMATION_WIDTH, ANIMATION_WIDTH * frames[0].height // frames[0].width
+    frames = [frame.resize(size, Image.Resampling.LANCZOS) for frame in frames]
+    sheet = Image.new("RGB", (size[0], 3 * size[1]))
+    for place, index in enumerate((0, len(frames) // 2, -1)):
+        sheet.paste(frames[index], (0, place * size[1]))
+    palette = sheet.quantize(255, Image.Quantize.MAXCOVERAGE, kmeans=2)
+    first, *rest = (frame.quantize(palette=palette, dither=Image.Dither.NONE) for frame in frames)
+    first.save(
+        FOLDER / "heni.gif", save_all=True, append_images=rest, duration=FRAME_MILLISECONDS, loop=0
+    )
+
+
+def main():
+    FOLDER.mkdir(exist_ok=True)
+    user = Driver()
+    drawer = user.window.drawer
+    user.act("light")
+    user.click("train_button")
+    shoot(user, "light")
+    animate(user)
+
+    afresh(user)
+    user.type("layer_0", 2)
+    user.panel("seeds")
+    user.click("start_seeds")
+    shoot(user, "seeds", drawer)
+    user.choose("mode", "Stochastic")
+    user.panel("backprop")
+    for _ in range(4):
+        user.click("stage_next")
+    shoot(user, "backprop")
+
+    afresh(user, "circle")
+    user.type("epochs", 60)
+    user.panel("race")
+    user.click("start_race")
+    shoot(user, "race", drawer)
+    for name in ("landscape", "runs"):
+        user.panel(name)
+        shoot(user, name, drawer)
+
+    afresh(user, "penguins")
+    user.train()
+    user.panel("results")
+    shoot(user, "results")
+    user.click("columns_button")
+    dialog = user.window.findChild(TableDialog)
+    shoot(user, "table", dialog)
+    dialog.reject()
+
+    user.lesson(7)
+    shoot(user, "lesson")
+    user.click("choice_2")
+    user.click("show_me")
+    shoot(user, "layers", drawer)
+    user.click("end_lesson")
+
+    afresh(user, "spiral3")
+    user.act("dark")
+    for layer in ("layer_0", "layer_1"):
+        user.type(layer, 8)
+    user.click("hidden_plus")
+    user.train()
+    shoot(user, "dark")
+    user.close()
+
+
+if __name__ == "__main__":
+    with tempfile.TemporaryDirectory() as home:
+        os.environ["XDG_CONFIG_HOME"] = home
+        application = QApplication([])
+        main()
