@@ -2,7 +2,7 @@
 
 from PySide6.QtCore import QCoreApplication, Qt, Signal
 from PySide6.QtGui import QCloseEvent, QDragEnterEvent, QDropEvent, QIcon, QKeyEvent
-from PySide6.QtWidgets import QMainWindow, QSplitter, QToolButton
+from PySide6.QtWidgets import QMainWindow, QSplitter, QToolButton, QWidget
 
 from heni_gui.drawer import Drawer
 from heni_gui.file_commands import FileCommands
@@ -31,6 +31,8 @@ class MainWindow(QMainWindow):
         self.setWindowIcon(QIcon(str(ASSETS / "icon.svg")))
         self.setAcceptDrops(True)
         self.resize(1280, 720)
+        centre = QWidget()
+        self.setCentralWidget(centre)
         self.models = models = Models(self)
         self.files = FileCommands(self, models)
         self.drawer = Drawer(models)
@@ -55,9 +57,9 @@ class MainWindow(QMainWindow):
         body = row(*zip((left, plots), shares, strict=True), spacing=GAP)
         whole = column(Transport(models, self.menus.actions), (body, 1), spacing=GAP)
         whole.setContentsMargins(GAP, 2, GAP, GAP)
-        self.setCentralWidget(box(whole))
+        centre.setLayout(whole)
         # A click on a button lands the focus here, which also enters whatever was being typed.
-        self.centralWidget().setFocusPolicy(Qt.FocusPolicy.ClickFocus)
+        centre.setFocusPolicy(Qt.FocusPolicy.ClickFocus)
 
         self.drawer.opened.connect(self._place_drawer)
         models.document.changed.connect(self._show_title)

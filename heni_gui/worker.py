@@ -68,9 +68,9 @@ def _blas() -> tuple[ThreadpoolController, int]:
 
 
 def use_blas_threads(many: bool) -> None:
-    """Spare BLAS threads spin while they wait, which slows the window on small networks."""
+    """Spare BLAS threads spin as they wait, so small networks get one. The window keeps a core."""
     controller, most = _blas()
-    controller.limit(limits=most if many else 1)
+    controller.limit(limits=max(1, most - 1) if many else 1)
 
 
 class Worker(QThread):

@@ -51,6 +51,7 @@ class Driver:
         return (
             self.space.settled
             and self.models.advice.settled
+            and not self.models.appearance.announcing.isActive()
             and not any(job.busy for job in self.models.jobs)
             and all(panel.fresh for panel in panels)
             and not any(still.pending for still in stills)
@@ -104,6 +105,7 @@ class Driver:
 
     def type(self, name, text):
         control = self.reach(name)
+        control.setFocus()
         if isinstance(control, QComboBox):
             control.lineEdit().selectAll()
         else:

@@ -9,7 +9,8 @@ from PySide6.QtGui import QImage
 from PySide6.QtWidgets import QApplication
 
 from heni_gui.views.table_dialog import TableDialog
-from tests.driver import Driver, Key, spin
+from heni_gui.worker import SPEEDS, USUAL_SPEED
+from tests.driver import Driver, spin
 
 FOLDER = Path(__file__).parents[1] / "docs" / "pictures"
 FRAME_MILLISECONDS = 130
@@ -47,7 +48,8 @@ def animate(user):
             frames.append(grab(user.window))
         user.settle()
         frames += [grab(user.window)] * 8
-        user.key("speed", Key.Key_Left)
+        user.space.set_speed(SPEEDS[4])
+    user.space.set_speed(USUAL_SPEED)
     size = ANIMATION_WIDTH, ANIMATION_WIDTH * frames[0].height // frames[0].width
     frames = [frame.resize(size, Image.Resampling.LANCZOS) for frame in frames]
     sheet = Image.new("RGB", (size[0], 3 * size[1]))
@@ -76,6 +78,8 @@ def main():
     shoot(user, "seeds", drawer)
     user.choose("mode", "Stochastic")
     user.panel("backprop")
+    user.choose("backprop_row", "Row 4")
+    user.settle()
     for _ in range(4):
         user.click("stage_next")
     shoot(user, "backprop")

@@ -73,10 +73,13 @@ def draw_points(
         else:
             signed = 2 * group / (VALUE_BANDS - 1) - 1
             colour = mix(theme.border, POSITIVE if signed > 0 else NEGATIVE, abs(signed))
-            marker = "o"
+            colour, marker = colour if len(colouring.plane.axes) == 2 else POSITIVE, "o"
         line = Line2D(*places[groups == group].T, linestyle="", marker=marker, zorder=3 + test)
         line.set(markersize=size * (0.9 if marker in "sD" else 1), markerfacecolor=colour)
-        line.set(markeredgecolor=theme.text if test else theme.card, markeredgewidth=size / 7)
+        rim = mix(colour, "#ffffff", 0.55) if theme.dark else theme.card
+        line.set(
+            markeredgecolor=theme.text if test else rim, markeredgewidth=size / (5 if test else 8)
+        )
         lines.append(axes.add_line(line))
     return lines
 
@@ -118,6 +121,7 @@ class BoundaryPlot:
         self._bar = dress(figure.add_axes((0, 0, 1, 1)), theme)
         self._margins = (0.0, 0.0)
         self._label_lines = 1
+        self._shows_test = False
         pin(self.axes, self._square)
         pin(self._bar, self._beside)
         for axes in (self.axes, self._bar):
@@ -136,7 +140,7 @@ class BoundaryPlot:
 
     @property
     def moving(self) -> list[Artist]:
-        return [self.field, *self._curves, *self._points, self._ring]
+        return [self.field, *self._points, *self._curves, self._ring]
 
     def _square(self, width: float, height: float) -> tuple[float, float, float, float]:
         left, right = self._margins
@@ -161,6 +165,7 @@ class BoundaryPlot:
         size = self.theme.font_size * (1.3 if len(plane.data) < 20 else 0.6)
         size = self.theme.font_size * 0.75 if plane.data.origin == "drawn" else size
         self._points, self._curves = [], []
+        self._shows_test = show_test and bool(len(plane.rows.get("test", ())))
         for part, rows in plane.rows.items():
             if part != "test" or show_test:
                 places = places_of(colouring, rows)
@@ -168,10 +173,9 @@ class BoundaryPlot:
                     self.axes, colouring, rows, places, size, part == "test"
                 )
         if len(plane.axes) == 1:
-            slots = colouring.slots if colouring.exclusive else [None]
-            for slot in slots:
-                colour = self.theme.text if slot is None else class_colour(slot)
-                self._curves += self.axes.plot([], [], color=colour, linewidth=2.5, zorder=2)
+            alone = self.theme.text if colouring.names else NEGATIVE
+            for colour in map(class_colour, colouring.slots) if colouring.exclusive else [alone]:
+                self._curves += self.axes.plot([], [], color=colour, linewidth=1.8, zorder=5)
         self.field.finest = 200 if colouring.exclusive else 420
         columns = [plane.data.inputs[index] for index in plane.axes]
         key = (colouring.names, list(colouring.slots), colouring.spans, colouring.exclusive)
@@ -253,11 +257,14 @@ class BoundaryPlot:
         else:
             self.field.painter = lambda h, w: colouring.answer(look.outputs, hard, h, w)
 
-    def say_what_is_held(self) -> None:
-        """For a picture that stands alone; the window says it beneath the plot."""
-        if self._colouring and (words := self._colouring.plane.held_in_words()):
-            self.axes.set_xlabel(f"{self.axes.get_xlabel()}\n{plain(words, 60)}")
-            self._label_lines = 2
+    def add_caption(self) -> None:
+        """For a picture that stands alone; in the window, the controls round it say this."""
+        assert self._colouring is not None
+        lines = [self.axes.get_xlabel(), plain(self._colouring.plane.held_in_words(), 60)]
+        lines += ["Test points have a strong outline."] * self._shows_test
+        lines = list(filter(None, lines))
+        self.axes.set_xlabel("\n".join(lines))
+        self._label_lines = len(lines)
 
     def ring(self, row: int | None) -> None:
         """Pick out one row of the data."""

@@ -53,7 +53,7 @@ def boundary_drawing(run: Run) -> Drawing:
         plane, plot = Plane(run.problem.data, run.problem), BoundaryPlot(figure, theme)
         plot.set_data(Colouring(plane, theme))
         plot.show(plane.look(run.network()))
-        plot.say_what_is_held()
+        plot.add_caption()
 
     return draw
 
@@ -67,7 +67,7 @@ def summary_drawing(run: Run) -> Drawing:
     """The graph, the boundary and the loss curve, side by side."""
 
     def draw(figure: Figure, theme: Theme) -> None:
-        parts: Any = figure.subfigures(1, 3, width_ratios=[5, 4, 4])
+        parts: Any = figure.subfigures(1, 3, width_ratios=[6, 4.5, 3.5])
         drawings = (graph_drawing(run), boundary_drawing(run), loss_drawing(run))
         for part, drawing in zip(parts, drawings, strict=True):
             drawing(part, theme)
@@ -76,7 +76,7 @@ def summary_drawing(run: Run) -> Drawing:
 
 
 RUN_PICTURES: dict[str, tuple[Callable[[Run], Drawing], Size]] = {
-    "summary": (summary_drawing, (13.0, 4.0)),
+    "summary": (summary_drawing, (14.0, 4.0)),
     "loss": (loss_drawing, LOSS_SIZE),
     "boundary": (boundary_drawing, BOUNDARY_SIZE),
     "network": (graph_drawing, GRAPH_SIZE),

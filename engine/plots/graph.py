@@ -15,6 +15,8 @@ from engine.plots.graph_layout import CURVED_EDGES, GraphLayout, along_edges, ed
 from engine.plots.palette import NEGATIVE, POSITIVE, Theme, as_rgba, mix
 from engine.training.plane import Plane
 
+LETTER, MOST_LETTERS = 6.2, 18  # of a name: pixels for each, and how many
+
 
 def weight_colour(step: int, theme: Theme, share: float) -> str:
     return mix(theme.card, POSITIVE if step > 0 else NEGATIVE if step else theme.muted, share)
@@ -26,7 +28,11 @@ def draw_graph(figure: Figure, theme: Theme, plane: Plane, network: Network) -> 
     axes = figure.add_axes((0, 0, 1, 1))
     axes.set_axis_off()
     shape, problem = network.shape, plane.problem
-    layout = GraphLayout(shape.sizes, 0.19 * width, 0.85 * width, 46, height - 30)
+    left, right = (
+        40 + LETTER * min(MOST_LETTERS, max(map(len, names[:12])))
+        for names in (problem.inputs.names, problem.target.names)
+    )
+    layout = GraphLayout(shape.sizes, left, width - right, 46, height - 36)
     shown, tile = layout.shown, layout.tile
     edges = int(np.dot(shown[:-1], shown[1:]))
     small = {"size": theme.font_size, "va": "center"}
@@ -69,7 +75,7 @@ def draw_graph(figure: Figure, theme: Theme, plane: Plane, network: Network) -> 
             )
             if names:
                 beside, side = (left + tile + 7, "left") if last else (left - 7, "right")
-                name = plain(names[place], 12 if last else 16)
+                name = plain(names[place], MOST_LETTERS)
                 axes.text(beside, top + tile / 2, name, ha=side, color=theme.text, **small)  # type: ignore[arg-type]
         if shown[column] < size:
             rest = f"+{size - shown[column]:,}"

@@ -54,7 +54,7 @@ def _draw_confusion(axes: Axes, theme: Theme, confusion: Confusion) -> None:
     if size > MOST_LABELLED_CLASSES:
         axes.set(xticks=[], yticks=[])
         return
-    axes.set_xticks(range(size), [plain(label, max(3, 24 // size)) for label in confusion.labels])
+    axes.set_xticks(range(size), [plain(label, max(3, 28 // size)) for label in confusion.labels])
     axes.set_yticks(range(size), [plain(label, 12) for label in confusion.labels])
     for actual, predicted in np.argwhere(counts):
         count = counts[actual, predicted]

@@ -39,6 +39,7 @@ class HiddenView:
     points: Array  # (rows, 2)
     rows: Array  # their places in the data set
     axis_names: tuple[str, str]
+    projected: bool = False  # onto a plane, from more than two neurons
 
 
 def sample(problem: Problem, dtype: np.dtype, most_rows: int) -> tuple[Array, Array]:
@@ -110,7 +111,7 @@ def hidden_view(problem: Problem, network: Network, layer: int, most_rows: int =
         points = _finite(a @ _plane(a, _guides(problem, x, y)))
     regression = problem.target.classes is None
     along = "follows the target" if regression else "separates the classes"
-    return HiddenView(points, rows, (f"direction that best {along}", "at right angles to it"))
+    return HiddenView(points, rows, (f"direction that best {along}", "at right angles to it"), True)
 
 
 def _guides(problem: Problem, x: Array, y: Array) -> Array:

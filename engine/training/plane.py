@@ -9,7 +9,7 @@ from engine.arrays import Array, spaced
 from engine.data.dataset import Dataset
 from engine.data.synthetic import REACH
 from engine.net.network import Network
-from engine.net.passes import Pass, with_ones
+from engine.net.passes import Pass
 from engine.training.problem import Problem
 
 SIDE = 64  # samples along each axis
@@ -78,23 +78,19 @@ class Plane:
         return np.linspace(*self.limits[axis], self.side)
 
     @cached_property
-    def raw_grid(self) -> Array:
-        """A row of raw inputs for each sample. Other columns are held at their typical values."""
-        assert self.problem is not None
-        grid = np.tile(self.problem.inputs.typical, (self.side ** len(self.axes), 1))
-        meshes = np.meshgrid(*map(self.samples, range(len(self.axes))))
-        for column, mesh in zip(self.axes, meshes, strict=True):
-            labels = self.data.inputs[column].labels
-            snapped = mesh if labels is None else mesh.round().clip(0, len(labels) - 1)
-            grid[:, column] = snapped.ravel()
-        return grid
-
-    @cached_property
     def grid(self) -> Array:
+        """(inputs + 1, samples), encoded. Other columns are held at their typical values."""
         assert self.problem is not None
-        with np.errstate(over="ignore"):
-            encoded = with_ones(self.problem.inputs.encode(self.raw_grid), np.dtype(np.float32))
-        return np.ascontiguousarray(encoded.T)
+        inputs, meshes = self.problem.inputs, np.meshgrid(*map(self.samples, range(len(self.axes))))
+        grid = np.ones((inputs.width + 1, meshes[0].size), np.float32)
+        for chunk in inputs.chunks(meshes[0].size):
+            rows = np.tile(inputs.typical, (len(meshes[0].flat[chunk]), 1))
+            for column, mesh in zip(self.axes, meshes, strict=True):
+                labels, values = self.data.inputs[column].labels, mesh.flat[chunk]
+                rows[:, column] = values.round().clip(0, len(labels) - 1) if labels else values
+            with np.errstate(over="ignore"):
+                grid[:-1, chunk] = inputs.encode(rows).T
+        return grid
 
     def look(self, network: Network) -> Look:
         """One forward pass feeds every picture. Call it from one thread at a time."""

@@ -5,7 +5,7 @@ from importlib.resources import files
 from pathlib import Path
 from string import Template
 
-from PySide6.QtCore import QObject, QSettings, Qt, Signal
+from PySide6.QtCore import QObject, QSettings, Qt, QTimer, Signal
 from PySide6.QtGui import QColor, QFont, QFontDatabase, QGuiApplication, QPalette
 from PySide6.QtWidgets import QApplication, QWidget
 
@@ -32,7 +32,10 @@ class Appearance(QObject):
         self.theme = LIGHT
         if QApplication.style().objectName() != "fusion":
             QApplication.setStyle("fusion")
-        QGuiApplication.styleHints().colorSchemeChanged.connect(self._apply)
+        # Widgets and plots are restyled in separate turns, since each takes a while.
+        self.announcing = QTimer(self, singleShot=True, interval=2)
+        self.announcing.timeout.connect(self.changed)
+        QGuiApplication.styleHints().colorSchemeChanged.connect(self._change)
         self._apply()
 
     @property
@@ -42,11 +45,15 @@ class Appearance(QObject):
     def set_scheme(self, scheme: str) -> None:
         self.scheme = scheme
         preferences().setValue("scheme", scheme)
-        self._apply()
+        self._change()
 
     def set_presenting(self, presenting: bool) -> None:
         self.presenting = presenting
+        self._change()
+
+    def _change(self) -> None:
         self._apply()
+        self.announcing.start()
 
     def _apply(self) -> None:
         system = QGuiApplication.styleHints().colorScheme()
@@ -71,7 +78,6 @@ class Appearance(QObject):
             large=f"{round(size * 1.25)}px",
         )
         self._window.setStyleSheet(f"* {{ font-size: {size}px; color: {theme.text}; }}\n{sheet}")
-        self.changed.emit()
 
 
 def tint(theme: Theme) -> str:

@@ -109,7 +109,7 @@ class Backprop(QObject):
 
     def _forget_row(self) -> None:
         run = self._space.run
-        if run is None or self._picked not in run.problem.rows["train"]:
+        if run is None or self._picked is None or self._picked not in run.problem.rows["train"]:
             self._picked = None
 
     def _follow_selection(self) -> None:

@@ -35,6 +35,7 @@ class Document(QObject):
         self.own_data: dict[str, Dataset] = {}  # the last drawn rows, and the last typed ones
         self.left_out_columns = False  # whether to save them
         self._saved: object = self._precious()
+        self._saved_play = self._play()
         space.setup_changed.connect(self._keep_own_data)
         for signal in (space.shelf.changed, space.running_changed):
             signal.connect(self.changed)
@@ -43,6 +44,21 @@ class Document(QObject):
     def modified(self) -> bool:
         """Only what the user made counts. Settings and unpinned runs are play."""
         return self._precious() != self._saved
+
+    @property
+    def touched(self) -> bool:
+        """Whether anything at all is not in the file, even play."""
+        return self.modified or self._play() != self._saved_play
+
+    @property
+    def has_typed_rows(self) -> bool:
+        """Ones that undo has not taken back."""
+        rows = self.own_data.get("typed")
+        return rows is not None and not _is_blank_table(rows) and not self._space.history.canRedo()
+
+    def _play(self) -> object:
+        space = self._space
+        return space.latest_setup, space.run.latest.updates if space.run else 0
 
     def _precious(self) -> object:
         made = [data for data in self.own_data.values() if len(data) and not _is_blank_table(data)]
@@ -85,15 +101,15 @@ class Document(QObject):
         self.own_data = {data.origin: data for data in work.own_data}
         self.left_out_columns = work.left_out_columns
         self._space.start_over(work.setup, work.runs, work.current)
-        self._saved = self._precious() if saved else None
+        self._saved, self._saved_play = self._precious() if saved else None, self._play()
         self.replaced.emit()
         self.changed.emit()
 
     def save(self, path: Path, then: Callable[[], object] | None = None) -> None:
-        precious = self._precious()
+        precious, play = self._precious(), self._play()
 
         def saved(_result: None) -> None:
-            self.path, self._saved = path, precious
+            self.path, self._saved, self._saved_play = path, precious, play
             _remember(path)
             self.changed.emit()
             if then:

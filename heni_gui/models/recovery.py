@@ -95,10 +95,8 @@ class Recovery(QObject):
 
     def _task(self) -> Callable[[object], float]:
         """Write the copy or, when there is nothing to lose, remove it. Gives the seconds taken."""
-        copy, space = self._copy, self._space
-        trained = space.run is not None and space.run.latest.updates > 0
-        played = self._document.path is None and (trained or space.history.index() > 0)
-        work = self._document.work(every_run=False) if self._document.modified or played else None
+        copy = self._copy
+        work = self._document.work(every_run=False) if self._document.touched else None
 
         def write(_report: object) -> float:
             began = perf_counter()

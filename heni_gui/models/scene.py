@@ -17,6 +17,7 @@ from heni_gui.models.appearance import Appearance
 from heni_gui.workspace import QUICK_WORK, Workspace
 
 FIGURES_EVERY = 0.15  # seconds; nobody reads numbers faster
+REST = 1.0  # after a slow frame in training, as a multiple of the time that it took
 ROWS_WHILE_TRAINING = 1000
 LARGE_NETWORK = 300_000  # parameters; its pictures are coarser
 
@@ -53,7 +54,7 @@ class Scene(QObject):
         self.selected: Parameter | None = None
         self.pen: int | None = 0  # the class being drawn; None erases
         self._inputs: object = None
-        self._figures_due = 0.0
+        self._figures_due = self._frame_due = 0.0
         self.job = Job(self)
         self.job.finished.connect(self._show)
         space.run_changed.connect(self._forget)
@@ -88,6 +89,13 @@ class Scene(QObject):
     def _refresh(self) -> None:
         space, theme, axes, output = self._space, self._appearance.theme, self.axes, self.output
         data, run = space.data, space.run
+        if (
+            space.running
+            and self.frame
+            and self.frame.run is run
+            and (self.job.busy or perf_counter() < self._frame_due)
+        ):
+            return
         if data is None:
             self._show(None)
             return
@@ -107,7 +115,11 @@ class Scene(QObject):
         measure = not space.running or perf_counter() >= self._figures_due
         most_rows = ROWS_WHILE_TRAINING if space.running else None
 
+        quick = (size + 200) * (side**2 + 2 * len(data)) < QUICK_WORK
+        resting = space.running and not quick
+
         def work(_report: object) -> Frame:
+            began = perf_counter()
             own = colouring or Colouring(plane or Plane(data, problem, axes, side), theme, output)
             if problem is None or network is None:
                 return Frame(own)
@@ -115,9 +127,11 @@ class Scene(QObject):
             if measure:
                 scores = evaluate(problem, network, most_rows)
                 figures = Figures(scores, layer_stats(problem, network))
-            return Frame(own, run, network, look, own.tiles(look, network), figures)
+            frame = Frame(own, run, network, look, own.tiles(look, network), figures)
+            self._frame_due = perf_counter() + resting * REST * (perf_counter() - began)
+            return frame
 
-        self.job.follow(work, quick=(size + 200) * (side**2 + 2 * len(data)) < QUICK_WORK)
+        self.job.follow(work, quick)
 
     def _show(self, frame: Frame | None) -> None:
         self.frame = frame

@@ -46,21 +46,15 @@ class RacePanel(Panel):
             column(controls, (row((self.canvas, 3), (self._standings, 2), spacing=10), 1))
         )
         offer_picture(self.canvas, models, "race", self._picture)
-        self.follow(race.changed)
-        models.appearance.changed.connect(self._restyle)
-        self._restyle()
-
-    def _restyle(self) -> None:
-        theme = self.models.appearance.theme
-        self.canvas.plot = self._plot = LossPlot(self.canvas.clear(theme), theme)
-        self.outdate()
+        self.follow(race.changed, models.appearance.changed)
 
     def refresh(self) -> None:
+        plot = self.canvas.plot_in(self.models.appearance.theme, LossPlot)
         runs, clock = self._race.runs, self._clock.value()
         traces = rival_traces(list(runs.values()), list(runs), clock)
         epochs = next((run.settings for run in runs.values()), self.space.setup.settings).epochs
         end = epochs if clock == "epoch" and epochs else inf
-        self.canvas.refresh(self._plot.show(traces, self._log.isChecked(), end, clock))
+        self.canvas.refresh(plot.show(traces, self._log.isChecked(), end, clock))
         self._starter.show_share(self._race.share_done)
         lines = []
         for name, run in runs.items():

@@ -102,7 +102,7 @@ class SeedsPanel(Panel):
         self._shown, pictures = outcome, _ = painted
         self._gallery.clear()
         self._gallery.setIconSize(QSize(SIDE, SIDE))
-        self._gallery.setGridSize(QSize(SIDE + 5, SIDE + 5))
+        self._gallery.setSpacing(0)
         for index, pixels in enumerate(pictures):
             picture = QPixmap.fromImage(as_image(np.ascontiguousarray(pixels)).copy())
             picture.setDevicePixelRatio(len(pixels) / SIDE)
@@ -124,7 +124,7 @@ class SeedsPanel(Panel):
             words += "" if np.isnan(score) else f", {score_name(outcome.trial.problem)} {score:.3g}"
             item = QListWidgetItem(QIcon(picture), "", self._gallery)
             item.setToolTip(tooltip(words))
-            item.setSizeHint(QSize(SIDE + 4, SIDE + 4))
+            item.setSizeHint(QSize(SIDE + 5, SIDE + 6))
             item.setData(Qt.ItemDataRole.AccessibleTextRole, words)
 
     def _open(self, item: QListWidgetItem) -> None:

@@ -123,8 +123,7 @@ class BoundaryView(QFrame):
         self._restyle()
 
     def _restyle(self) -> None:
-        theme = self._models.appearance.theme
-        self.canvas.plot = BoundaryPlot(self.canvas.clear(theme), theme)
+        self.canvas.plot_in(self._models.appearance.theme, BoundaryPlot)
         self._show_points()
 
     def _choose_view(self) -> None:
@@ -183,6 +182,6 @@ class BoundaryView(QFrame):
             plot = BoundaryPlot(figure, theme)
             plot.set_data(Colouring(frame.colouring.plane, theme, frame.colouring.output), test)
             plot.show(frame.look, hard)
-            plot.say_what_is_held()
+            plot.add_caption()
 
         return draw, BOUNDARY_SIZE

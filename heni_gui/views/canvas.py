@@ -1,6 +1,8 @@
 """A matplotlib canvas that redraws only what moves."""
 
-from typing import Protocol
+from collections.abc import Callable
+from time import perf_counter
+from typing import Protocol, TypeVar, cast
 
 from matplotlib.artist import Artist
 from matplotlib.axes import Axes
@@ -14,6 +16,7 @@ from PySide6.QtWidgets import QSizePolicy
 from engine.plots.palette import Theme
 
 DPI = 96
+TURN_MILLISECONDS = 2
 
 
 class Plot(Protocol):
@@ -21,8 +24,13 @@ class Plot(Protocol):
     def moving(self) -> list[Artist]: ...
 
 
+P = TypeVar("P", bound=Plot)
+
+
 class LiveCanvas(FigureCanvasQTAgg):
     """Keeps the plot's still parts as a background, and draws its moving parts over that."""
+
+    _next_turn = 0.0
 
     def __init__(self) -> None:
         super().__init__(Figure(dpi=DPI))
@@ -30,19 +38,23 @@ class LiveCanvas(FigureCanvasQTAgg):
         self.setMinimumSize(80, 80)
         self.plot: Plot | None = None
         self.frames = 0
+        self._theme: Theme | None = None
         self._background: object = None
-        self._redraw = QTimer(self, singleShot=True, interval=0)
-        self._redraw.timeout.connect(self.draw)
+        self._redraw = QTimer(self, singleShot=True, interval=TURN_MILLISECONDS)
+        self._redraw.timeout.connect(self._draw_in_turn)
 
     @property
     def outdated(self) -> bool:
         return self._background is None
 
-    def clear(self, theme: Theme) -> Figure:
-        self.plot = self._background = None
-        self.figure.clear()
-        self.figure.set_facecolor(theme.card)
-        return self.figure
+    def plot_in(self, theme: Theme, make: Callable[[Figure, Theme], P]) -> P:
+        """The canvas's plot, which is made on first use and again for a new theme."""
+        if self.plot is None or theme != self._theme:
+            for axes in self.figure.axes:
+                axes.remove()  # far quicker than clearing the figure, which rebuilds each first
+            self.figure.set_facecolor(theme.card)
+            self.plot, self._theme, self._background = make(self.figure, theme), theme, None
+        return cast(P, self.plot)
 
     def refresh(self, background_too: bool = False) -> None:
         if background_too or self._background is None:
@@ -54,8 +66,16 @@ class LiveCanvas(FigureCanvasQTAgg):
     def draw_idle(self) -> None:
         """Several changes share one redraw, and a canvas out of view waits until it is shown."""
         self._background = None
-        if self.isVisible():
+        if self.isVisible() and not self._redraw.isActive():
             self._redraw.start()
+
+    def _draw_in_turn(self) -> None:
+        """One full redraw at a time, so that clicks are served between those of two canvases."""
+        if perf_counter() < LiveCanvas._next_turn:
+            self._redraw.start()
+        else:
+            self.draw()
+            LiveCanvas._next_turn = perf_counter() + TURN_MILLISECONDS / 2000
 
     def draw(self) -> None:
         self._redraw.stop()
@@ -75,7 +95,7 @@ class LiveCanvas(FigureCanvasQTAgg):
         with QPainter(self) as painter:
             if self._background is None:
                 painter.fillRect(self.rect(), to_hex(self.figure.get_facecolor()))
-                self._redraw.start()
+                self.draw_idle()
             if hasattr(self, "renderer"):
                 pixels = self.renderer.buffer_rgba()
                 image = QImage(

@@ -7,7 +7,17 @@ from PySide6.QtGui import QKeyEvent
 from PySide6.QtWidgets import QCheckBox, QComboBox, QWidget
 
 from engine.settings import OPTIONS, Settings, as_text
-from heni_gui.views.parts import Choice, Count, Slider, box, describe, label, read_number, row
+from heni_gui.views.parts import (
+    Choice,
+    Count,
+    Slider,
+    box,
+    describe,
+    label,
+    pass_space_on,
+    read_number,
+    row,
+)
 from heni_gui.workspace import Workspace
 
 PENALTIES = (0, 0.0001, 0.001, 0.003, 0.01, 0.03, 0.1, 0.3, 1)
@@ -84,10 +94,7 @@ class OptionNumber(Choice):
         self.setEditText(self._shown())
 
     def keyPressEvent(self, event: QKeyEvent) -> None:
-        if event.key() == Qt.Key.Key_Space:  # on to the window, where it means Train
-            self._commit()
-            event.ignore()
-        else:
+        if not pass_space_on(event, self._commit):
             super().keyPressEvent(event)
 
 

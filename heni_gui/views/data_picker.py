@@ -3,7 +3,7 @@
 from functools import partial
 
 import numpy as np
-from PySide6.QtCore import QPointF, QRectF, QSize, Qt, Signal
+from PySide6.QtCore import QPointF, QRectF, QSize, Qt, QTimer, Signal
 from PySide6.QtGui import QColor, QFont, QIcon, QPainter, QPen, QPixmap
 from PySide6.QtWidgets import QFrame, QGridLayout, QToolButton
 
@@ -18,6 +18,7 @@ from heni_gui.views.parts import Line, button, column, label, row
 
 ACROSS = 6
 SIDE = 34
+OWN_ICONS = {"drawn": "draw", "typed": "type"}
 
 
 def thumbnail(name: str, theme: Theme, font: QFont, sharpness: float) -> QIcon:
@@ -82,6 +83,8 @@ class DataPicker(QFrame):
         self.setLayout(
             column(heading, grid, row(*samples, spacing=4), row(table, self._columns, spacing=4))
         )
+        self._drawing = QTimer(self, singleShot=True, interval=0)  # once the window is up
+        self._drawing.timeout.connect(self._draw_icons)
         space.setup_changed.connect(self._show_choice)
         space.run_changed.connect(self._show_choice)
         models.appearance.changed.connect(self._restyle)
@@ -101,18 +104,23 @@ class DataPicker(QFrame):
         self._show_choice()
 
     def _restyle(self) -> None:
-        theme = self._appearance.theme
-        sharpness = self._appearance.zoom * max(2, self.devicePixelRatio())
-        for name, made in self._buttons.items():
-            if name in SAMPLES:
-                continue
-            own = {"drawn": "draw", "typed": "type"}.get(name)
-            made.setIcon(
-                icon(own, theme.muted) if own else thumbnail(name, theme, self.font(), sharpness)
+        side = SIDE * self._appearance.zoom
+        for name in self._buttons.keys() - SAMPLES:
+            self._buttons[name].setFixedSize(round(side) + 5, round(side) + 5)
+            self._buttons[name].setIconSize(
+                QSize(1, 1) * round(side * (0.65 if name in OWN_ICONS else 1))
             )
-            side = SIDE * self._appearance.zoom
-            made.setFixedSize(round(side) + 5, round(side) + 5)
-            made.setIconSize(QSize(1, 1) * round(side * (0.65 if own else 1)))
+        self._drawing.start()
+
+    def _draw_icons(self) -> None:
+        theme, sharpness = (
+            self._appearance.theme,
+            self._appearance.zoom * max(2, self.devicePixelRatio()),
+        )
+        for name in (*GATES, *PATTERNS):
+            self._buttons[name].setIcon(thumbnail(name, theme, self.font(), sharpness))
+        for name, shape in OWN_ICONS.items():
+            self._buttons[name].setIcon(icon(shape, theme.muted))
 
     def _show_choice(self) -> None:
         source, data = self._space.setup.source, self._space.data

@@ -7,6 +7,7 @@ from PySide6.QtCore import QEvent, QPointF, Qt
 from PySide6.QtGui import (
     QColor,
     QFocusEvent,
+    QFontMetrics,
     QKeyEvent,
     QMouseEvent,
     QPainter,
@@ -74,7 +75,7 @@ class Graph(QWidget):
 
     def _arrange(self) -> None:
         appearance, columns = self._models.appearance, Columns.of(self._space)
-        zoom, metrics = appearance.zoom, self.fontMetrics()
+        zoom, metrics = appearance.zoom, QFontMetrics(appearance.font)
 
         def room_for(names: tuple[str, ...], most: int) -> float:
             return min(most * zoom, max(map(metrics.horizontalAdvance, names[:12])))

@@ -87,8 +87,6 @@ class LossView(QFrame):
         self._show_figures()
 
     def _restyle(self) -> None:
-        theme = self._models.appearance.theme
-        self.canvas.plot = LossPlot(self.canvas.clear(theme), theme)
         self._stop_replay()
         self._show()
 
@@ -101,7 +99,7 @@ class LossView(QFrame):
             if settings.epochs:
                 end = settings.epochs * max(1, -(-run.latest.epoch // settings.epochs))
             cursor = moment.epoch if space.rewound else None
-        plot = self.canvas.plot
+        plot = self.canvas.plot_in(self._models.appearance.theme, LossPlot)
         self.canvas.refresh(plot.show(traces, self._log.isChecked(), end, "epoch", changes, cursor))
         if not space.running:
             self._show_timeline()

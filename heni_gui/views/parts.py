@@ -125,6 +125,14 @@ def scrolling(content: QWidget) -> QScrollArea:
     return area
 
 
+def pass_space_on(event: QKeyEvent, enter: Callable[[], None]) -> bool:
+    """In a number, Space enters what was typed and goes on to the window, where it means Train."""
+    if event.key() == Qt.Key.Key_Space:
+        enter()
+        event.ignore()
+    return event.key() == Qt.Key.Key_Space
+
+
 class Line(QLabel):
     """One line of plain text that gives way instead of widening the window."""
 
@@ -201,10 +209,7 @@ class Count(QSpinBox):
         event.ignore()
 
     def keyPressEvent(self, event: QKeyEvent) -> None:
-        if event.key() == Qt.Key.Key_Space:  # on to the window, where it means Train
-            self.interpretText()
-            event.ignore()
-        else:
+        if not pass_space_on(event, self.interpretText):
             super().keyPressEvent(event)
 
 

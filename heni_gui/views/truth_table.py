@@ -10,14 +10,17 @@ from PySide6.QtGui import QColor
 from PySide6.QtWidgets import (
     QFrame,
     QHeaderView,
+    QMessageBox,
     QTableWidget,
     QTableWidgetItem,
     QWidget,
 )
 
 from engine.arrays import Array
+from engine.data.sources import kind_of
 from heni_gui.models import edits
 from heni_gui.models.bundle import Models
+from heni_gui.views import dialogs
 from heni_gui.views.grid import tidy
 from heni_gui.views.parts import (
     STRETCH,
@@ -63,12 +66,26 @@ class TruthTable(QFrame):
         self._show_rows()
 
     def _resize(self, part: str, step: int) -> None:
-        edits.resize_table(self._models.space, at=self._table.currentRow(), **{part: step})
+        if self._may_replace_typed_rows():
+            edits.resize_table(self._models.space, at=self._table.currentRow(), **{part: step})
+
+    def _may_replace_typed_rows(self) -> bool:
+        """Editing a gate makes new typed rows, in place of any that were typed before."""
+        if (
+            kind_of(self._models.space.setup.source) == "typed"
+            or not self._models.document.has_typed_rows
+        ):
+            return True
+        buttons = QMessageBox.StandardButton
+        question = "Editing this gate replaces the rows that you typed before. Replace them?"
+        return dialogs.ask(self, question, buttons.Yes | buttons.No) == buttons.Yes
 
     def _typed(self, item: QTableWidgetItem) -> None:
         space = self._models.space
         try:
-            edits.set_cell(space, item.row(), item.column(), read_number(item.text()))
+            cell = item.row(), item.column(), read_number(item.text())
+            if self._may_replace_typed_rows():
+                edits.set_cell(space, *cell)
         except ValueError as error:
             space.noticed.emit(str(error))
         self._show_rows()

@@ -27,22 +27,25 @@ WORK = {
     "three-arm spiral": Setup("spiral3", {"epochs": None}),
     "digits": Setup("digits", {"epochs": None}),
 }
-STARTS = {
-    "PySide6 and the canvas": "import PySide6.QtWidgets, matplotlib.backends.backend_qtagg",
-    "the window, painted": """
+OPENING = """
 from PySide6.QtWidgets import QApplication
 from heni_gui import cli
 
 def until_painted(application):
     (window,) = (own for own in application.topLevelWidgets() if hasattr(own, "loss"))
-    while window.loss.canvas.outdated or window.boundary.canvas.outdated:
+    while {unfinished}:
         application.processEvents()
-    application.processEvents()
     os._exit(0)
 
 QApplication.exec = until_painted
 cli.main([])
-""",
+"""
+STARTS = {
+    "importing PySide6, canvas": "import PySide6.QtWidgets, matplotlib.backends.backend_qtagg",
+    "the window is painted": OPENING.format(unfinished="not window.network.graph.frames"),
+    "so are both plots": OPENING.format(
+        unfinished="window.loss.canvas.outdated or window.boundary.canvas.outdated"
+    ),
 }
 
 
@@ -128,6 +131,9 @@ def time_clicks(user):
     }
     worst = sorted(stalls, key=stalls.get, reverse=True)[:6]
     print("Longest stalls, ms:", ", ".join(f"{name} {stalls[name]:.0f}" for name in worst))
+    for scheme in ("dark", "light"):
+        stall = Stopwatch().during(lambda s=scheme: (user.act(s), user.settle()))
+        print(f"Switching to {scheme}: longest stall {stall:.0f} ms")
     user.space.edit("benchmark", WORK["2-4-2-1"].but(epochs=500))
     user.panel("seeds")
     user.click("start_seeds")
@@ -146,7 +152,7 @@ def time_clicks(user):
 def time_start():
     for name, code in STARTS.items():
         times = []
-        for _ in range(5):
+        for _ in range(9):
             began = perf_counter()
             subprocess.run([sys.executable, "-c", f"import os\n{code}\nos._exit(0)"], check=True)
             times.append(perf_counter() - began)

@@ -103,8 +103,8 @@ def test_the_layers_panel_follows_the_run_and_rests_when_closed(user):
     panel = user.panel("layers")
     user.train()
     shown = panel.shown
-    assert shown[0].epochs[-1] == 1000
-    across = shown[0].view.points[:, 0]
+    assert shown.epochs[-1] == 1000
+    across = shown.view.points[:, 0]
     assert max(across[[0, 3]]) < min(across[[1, 2]])  # XOR has become separable
     user.click("tab_layers")
     user.train()

@@ -1,7 +1,8 @@
 import pytest
-from PySide6.QtWidgets import QMenu
+from PySide6.QtWidgets import QMenu, QMessageBox
 
 from engine.data.sources import BUILT_IN
+from heni_gui.views import dialogs
 from tests.driver import Key
 
 
@@ -87,6 +88,15 @@ def test_a_half_adder_can_be_typed(user):
     assert answers == [[0, 0], [1, 0], [1, 0], [0, 1]]
     user.choose("shown_target", "y₂")
     assert user.models.scene.frame.colouring.output == 1
+
+
+def test_editing_a_gate_asks_before_it_replaces_typed_rows(user, monkeypatch):
+    user.type_cell("truth_table", 0, 0, 7)
+    user.data("and")
+    monkeypatch.setattr(dialogs, "ask", lambda *_: QMessageBox.StandardButton.No)
+    user.type_cell("truth_table", 1, 0, 9)
+    user.data("typed")
+    assert [row[0] for row in user.cells("truth_table")] == ["7", "0", "1", "1"]
 
 
 def test_the_table_grows_and_shrinks_and_refuses_words(user):

@@ -100,6 +100,7 @@ def test_dark_colours_reach_everything_and_are_remembered(user):
 
     assert min(lightness(user)) > 200
     user.act("dark")
+    user.settle()
     assert max(lightness(user)) < 60
     other = Driver()
     assert max(lightness(other)) < 60
