@@ -4,12 +4,15 @@ from collections.abc import Mapping, Sequence
 from dataclasses import replace
 from os import PathLike
 from typing import TYPE_CHECKING, Any
+from warnings import warn
 
 import numpy as np
 
-from engine.arrays import Array
+from engine.arrays import Array, frozen
 from engine.data.dataset import Dataset, finite_numbers, from_arrays
+from engine.data.encoding import is_one_row
 from engine.data.sources import find_source
+from engine.data.table import counted
 from engine.files.exports import export
 from engine.files.work import Work
 from engine.net.network import Network
@@ -36,6 +39,8 @@ class HeniNet:
     the window is a keyword. With `weights` and `biases`, `predict` works at once and `fit`
     starts from them.
     """
+
+    __slots__ = ("_given", "layers", "run", "settings")  # so that `net.lr = 5` is not ignored
 
     def __init__(
         self,
@@ -96,7 +101,7 @@ class HeniNet:
             what = "classes" if problem.target.one_per_class else "columns"
             raise ValueError(
                 f"The last layer has {self.layers[-1]} neurons, but y needs {sizes[-1]}: one for "
-                f"each of its {what} (the task is {problem.target.task})."
+                f"each of its {what} (the task is {problem.target.task}; set task= to change that)."
             )
         start = None
         if self._given:
@@ -115,8 +120,14 @@ class HeniNet:
     def predict(self, X: Any, rnd: bool = False) -> Array:
         """Probabilities or values, (rows, outputs). With `rnd`, the labels as they were given."""
         model = self._model()
-        one_row = np.ndim(np.asarray(X, object)) == 1
-        outputs = model.predict(model.inputs.parse([X] if one_row else X))
+        one_row = is_one_row(X)
+        x = model.inputs.parse([X] if one_row else X)
+        for name, count in model.inputs.count_unseen(x).items():
+            warn(
+                f"{name} has a category not seen in training in {counted(count, 'row')}.",
+                stacklevel=2,
+            )
+        outputs = model.predict(x)
         if rnd:
             outputs = model.target.answers(outputs)
             data = self.run.problem.data if self.run else None
@@ -137,7 +148,7 @@ class HeniNet:
         moment = first_checkpoint(problem, settings, model.network.parameters)
         if self.run:  # with what the optimizer remembers
             moment = replace(moment, state=self.run.latest.state, updates=self.run.latest.updates)
-        return Explanation(explain(problem, moment, settings))
+        return Explanation(explain(problem, moment, settings, row=0))
 
     @property
     def loss_hist(self) -> list[float]:
@@ -147,11 +158,11 @@ class HeniNet:
     @property
     def weights(self) -> list[Array]:
         """A (from, to) array for each layer, with any scaling folded in."""
-        return self._model().folded().weights
+        return list(map(frozen, self._model().folded().weights))
 
     @property
     def biases(self) -> list[Array]:
-        return self._model().folded().biases
+        return list(map(frozen, self._model().folded().biases))
 
     @property
     def scores(self) -> Scores:

@@ -53,7 +53,7 @@ class Settings(BaseModel):
     model_config = ConfigDict(frozen=True, extra="forbid", allow_inf_nan=False)
 
     hidden: Annotated[tuple[int, ...], Option(
-        "Hidden layers", "Neurons in each hidden layer: 4, 8x8 or none.", "restart")] = (4,)
+        "Layer sizes", "Neurons in each hidden layer: 4, 8x8 or none.", "restart")] = (4,)
     activation: Annotated[str | tuple[str, ...], Option(
         "Activation", "The bend in each hidden neuron. One for all, or one a layer: relu/tanh.",
         "restart", _labels(ACTIVATIONS))] = "tanh"
@@ -155,7 +155,8 @@ class Settings(BaseModel):
             for choice in [value] if isinstance(value, str) else value or ():
                 if choice not in option.choices:
                     known = ", ".join(option.choices)
-                    raise ValueError(f"{name} cannot be “{choice}”. Choose from: {known}.")
+                    hint = " The sigmoid is called logistic." * (choice == "sigmoid")
+                    raise ValueError(f"{name} cannot be “{choice}”. Choose from: {known}.{hint}")
         if min(self.hidden, default=1) < 1:
             raise ValueError(f"A layer needs at least one neuron, but hidden is {self.hidden}.")
         if len(self.hidden) > MOST_LAYERS:
@@ -253,7 +254,9 @@ def make_settings(values: Mapping[str, Any]) -> Settings:
         if first["type"] == "value_error":
             raise ValueError(str(first["ctx"]["error"])) from None
         reason = first["msg"].replace("Input should", "it should")
-        raise ValueError(f"{first['loc'][0]} cannot be {first['input']!r}: {reason}.") from None
+        name = str(first["loc"][0])
+        reason += f", or be “{OPTIONS[name].unset}”" * bool(OPTIONS[name].unset)
+        raise ValueError(f"{name} cannot be {first['input']!r}: {reason}.") from None
 
 
 def layered(preset: Mapping[str, Any], changes: Mapping[str, Any]) -> Settings:

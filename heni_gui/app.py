@@ -9,13 +9,15 @@ import warnings
 from pathlib import Path
 from types import TracebackType
 
-from PySide6.QtCore import QObject, QSocketNotifier, QTimer
+from PySide6.QtCore import QByteArray, QObject, QSocketNotifier, Qt, QTimer
 from PySide6.QtWidgets import QApplication, QMessageBox
 
+from heni_gui.models.appearance import preferences
 from heni_gui.models.recovery import Copy, Recovery, left_behind, recovery_folder
 from heni_gui.views.dialogs import message_box
 from heni_gui.window import MainWindow
 
+TITLE_BAR = 40  # pixels, at most
 COLLECT_MILLISECONDS = 1000
 SORRY = "Something unexpected went wrong. Your work is still here, and you can save it as usual."
 
@@ -90,8 +92,15 @@ def open_window(application: QApplication, found: Copy | None = None) -> MainWin
     recovery = Recovery(window.models.space, window.models.document, recovery_folder(), found)
     window.closed.connect(lambda: recovery.end(keep=False))
     application.aboutToQuit.connect(lambda: recovery.end(keep=True))
-    if screen := window.screen():
-        window.resize(window.size().boundedTo(screen.availableSize()))
+    geometry = preferences().value("geometry")
+    restored = isinstance(geometry, QByteArray) and window.restoreGeometry(geometry)
+    room = window.screen().availableSize()
+    if not restored and (
+        room.width() <= window.width() or room.height() < window.height() + TITLE_BAR
+    ):
+        window.resize(window.size().boundedTo(room))
+        window.setWindowState(Qt.WindowState.WindowMaximized)
+    window.closed.connect(lambda: preferences().setValue("geometry", window.saveGeometry()))
     window.show()
     return window
 

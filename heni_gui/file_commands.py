@@ -42,7 +42,7 @@ class FileCommands(QObject):
         buttons = QMessageBox.StandardButton
         box = message_box(self._window, QMessageBox.Icon.Question, "Save your work first?")
         box.setInformativeText(
-            "It holds points, rows, pinned runs or a note that are not in a file."
+            "It holds points, rows, weights, pinned runs or a note that are not in a file."
         )
         box.setStandardButtons(buttons.Save | buttons.Discard | buttons.Cancel)
         box.setDefaultButton(buttons.Save)

@@ -141,7 +141,11 @@ class Worker(QThread):
         if order.place is not None:
             trainer.train_batch(order.place)
         elif order.speed.per_second == inf:
-            trainer.train(goal, order.updates, between_updates)
+            if (
+                trainer.train(goal, order.updates, between_updates) == "epochs"
+                and goal < order.goal
+            ):
+                trainer.stop = None  # the end of a step is not the end of the run
         else:
             self._train_at_pace(order, trainer, between_updates)
         with self._wake:

@@ -1,6 +1,6 @@
 """From the user's inputs to the network's: parse, fill, one-hot or features, scale."""
 
-from collections.abc import Iterator, Sequence
+from collections.abc import Iterator
 from dataclasses import dataclass, replace
 from functools import cached_property
 from typing import Any
@@ -102,7 +102,10 @@ class InputCoding:
 
     def parse(self, rows: Any) -> Array:
         """Raw rows, in the order of the input columns, as numbers and category codes."""
-        cells: Array = np.asarray(rows, object) if self.allows_gaps else finite_numbers(rows, "X")
+        names = [column.name for column in self.columns]
+        if set(names) <= set(getattr(rows, "columns", ())):  # a data frame, in any order
+            rows = rows[names]
+        cells: Array = _as_cells(rows) if self.allows_gaps else finite_numbers(rows, "X")
         if cells.ndim != 2 or cells.shape[1] != len(self.columns):
             raise ValueError(
                 f"Each row needs {len(self.columns)} inputs, but X has the shape {cells.shape}."
@@ -121,7 +124,20 @@ class InputCoding:
         return {name: count for name, count in counts.items() if count}
 
 
-def parse_cells(column: Column, cells: Sequence[Any] | Array) -> Array:
+def is_one_row(rows: Any) -> bool:
+    return bool(
+        getattr(rows, "ndim", None) == 1
+        or (isinstance(rows, list | tuple) and rows and np.ndim(rows[0]) == 0)
+    )
+
+
+def _as_cells(rows: Any) -> Array:
+    return rows if isinstance(rows, np.ndarray) else np.asarray(rows, object)
+
+
+def parse_cells(column: Column, cells: Array) -> Array:
+    if column.labels is None and cells.dtype.kind in "fiu" and not np.isinf(cells).any():
+        return cells.astype(float)
     codes = {label_key(label): code for code, label in enumerate(column.labels or ())}
     values = np.full(len(cells), np.nan)
     for row, cell in enumerate(cells):

@@ -63,7 +63,13 @@ def why_useless(column: Cells, kind: Kind) -> str:
     facts, rows = column.facts, len(column.codes)
     distinct = facts.distinct_numbers if kind == "number" else facts.labels
     if distinct < 2:
-        return CONSTANT if distinct else "it holds no numbers" if facts.words else "it is empty"
+        return (
+            CONSTANT
+            if distinct
+            else "it holds no numbers"
+            if facts.words
+            else "it is empty, or was saved without its cells"
+        )
     name = _name_words(column.name)
     serial_dates = kind == "number" and facts.low > 10_000 and _DATE_NAME.fullmatch(name)
     if serial_dates or (facts.dates and facts.words > facts.numbers):

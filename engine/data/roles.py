@@ -247,7 +247,7 @@ class _Casting:
                     f"is {MOST_CATEGORIES:,} categories. Leave it out."
                 )
             elif not (column.facts.labels if is_text else column.facts.numbers):
-                yield f"{column.name} has no values of its kind. Leave it out, or change its kind."
+                yield f"{column.name} is empty, or has no values of its kind. Leave it out."
 
     def _left_out_notes(self) -> Iterator[str]:
         by_reason: dict[str, list[str]] = {}

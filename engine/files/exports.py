@@ -10,6 +10,7 @@ from engine.files.script import python_script
 from engine.training.names import neuron_name
 from engine.training.run import Run
 
+HISTORY_HEADER, WEIGHTS_HEADER = ("epoch", "updates", "seconds"), ("layer", "from", "to", "value")
 PICTURES = ("summary", "loss", "boundary", "network")
 # What each suffix can hold. The first is the default.
 CONTENTS = {
@@ -25,7 +26,7 @@ def history_csv(run: Run) -> str:
     parts = [part for part, rows in run.problem.rows.items() if len(rows)]
     counts = [run.curve[name].astype(int).tolist() for name in ("epoch", "updates")]
     numbers = [run.curve[name].tolist() for name in ("seconds", *parts)]
-    header = ["epoch", "updates", "seconds", *(f"{part}_loss" for part in parts)]
+    header = [*HISTORY_HEADER, *(f"{part}_loss" for part in parts)]
     return csv_text(header, zip(*counts, *numbers, strict=True))
 
 
@@ -43,7 +44,19 @@ def weights_csv(run: Run) -> str:
                 for target, value in zip(names[layer + 1], values, strict=True):
                     yield layer + 1, source, target, value
 
-    return csv_text(["layer", "from", "to", "value"], rows())
+    return csv_text(WEIGHTS_HEADER, rows())
+
+
+def check_csv_is_replaceable(path: Path) -> None:
+    """Where no dialog asks, an export may replace an earlier one, but never a table of data."""
+    if path.suffix.lower() == ".csv" and path.is_file():
+        with path.open(encoding=CSV_ENCODING, errors="replace") as file:
+            start = file.read(100)
+        if start and not start.startswith(tuple(map(",".join, (HISTORY_HEADER, WEIGHTS_HEADER)))):
+            raise ValueError(
+                f"{path} holds a table, which the export would replace. Choose another name; "
+                "to predict its rows, use heni predict."
+            )
 
 
 def export(run: Run, path: str | PathLike[str], what: str | None = None, note: str = "") -> None:

@@ -99,9 +99,10 @@ def _match(model: Model, table: Table) -> tuple[list[Cells], list[str]]:
     loose = {name_key(column.name): column for column in reversed(table.columns)}
     found = [exact.get(name) or loose.get(name_key(name)) for name in wanted]
     if missing := [name for name, column in zip(wanted, found, strict=True) if not column]:
+        hint = " Add a header, or keep only those columns, in that order." * headerless
         raise ValueError(
             f"{table.name} lacks {counted(len(missing), 'column')} that the network needs: "
-            f"{listed(missing)}. Its columns are: {listed(table.names)}."
+            f"{listed(missing)}. Its columns are: {listed(table.names)}.{hint}"
         )
     note = f"The columns are taken to stand where they did in training: {listed(wanted)}."
     return list(filter(None, found)), [note] * headerless

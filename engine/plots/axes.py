@@ -28,6 +28,10 @@ def short_number(value: float, _position: object = None) -> str:
     return f"{value:.6g}".replace("e+0", "e").replace("e-0", "e-").replace("-", "−")
 
 
+def rounded(value: float, digits: int = 3) -> str:
+    return short_number(float(f"{value:.{digits}g}"))
+
+
 def dress(axes: Axes, theme: Theme, title: str = "", x: str = "", y: str = "") -> Axes:
     """Quiet axes: no box, and small grey ticks."""
     axes.set_facecolor(theme.card)

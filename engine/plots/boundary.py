@@ -11,7 +11,7 @@ from matplotlib.lines import Line2D
 from matplotlib.ticker import FixedLocator, FuncFormatter
 
 from engine.arrays import Array, spaced
-from engine.plots.axes import dress, legend, pin, plain
+from engine.plots.axes import dress, legend, pin, plain, rounded
 from engine.plots.colouring import FIELD_STRENGTH, VALUE_BANDS, Colouring, normalised
 from engine.plots.palette import (
     CLASS_COLOURS,
@@ -219,8 +219,8 @@ class BoundaryPlot:
             place = {"loc": "upper left", "bbox_to_anchor": (1, 1), "borderaxespad": 0}
             legend(self.axes, theme, handles, words, handlelength=0.8, **place)
         else:
-            ends = [*words, "", ""] if colouring.names else [f"{end:.3g}" for end in span]
-            words = [ends[0], "" if colouring.names else f"{(low + high) / 2:.3g}", ends[1]]
+            ends = [*words, "", ""] if colouring.names else [rounded(end) for end in span]
+            words = [ends[0], "" if colouring.names else rounded((low + high) / 2), ends[1]]
             self._bar.set_ylim(0, 1)
             self._bar.yaxis.set_major_locator(FixedLocator([0.02, 0.5, 0.98]))
             self._bar.yaxis.set_major_formatter(FuncFormatter(lambda _, index: words[index or 0]))

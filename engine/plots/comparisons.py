@@ -9,7 +9,8 @@ from matplotlib.figure import Figure
 from matplotlib.patheffects import withStroke
 
 from engine.arrays import spaced
-from engine.plots.axes import dress, legend, panels, pin, plain, short_number
+from engine.data.sources import title_of
+from engine.plots.axes import dress, legend, panels, pin, plain, rounded
 from engine.plots.boundary import draw_thumbnail
 from engine.plots.colouring import Colouring
 from engine.plots.loss import LossPlot, as_log, rival_traces, use_log_ticks
@@ -99,6 +100,7 @@ def draw_sweep(
     problem = trials[0].problem
     part = "test" if len(problem.rows["test"]) else "training"
     title = f"Median {part} {score_name(problem)}" if by_score else "Share of seeds that solve it"
+    title += f": {title_of(trials[0].setup.source)}"
     dress(axes, theme, title, *(OPTIONS[name].label for name in names))
     for axis, name, values in zip((axes.xaxis, axes.yaxis), names, grid, strict=False):
         ticks = range(0, len(values), 1 + len(values) // 12)
@@ -153,9 +155,7 @@ def draw_landscape(figure: Figure, theme: Theme, land: Landscape, names: Sequenc
     )
     bar = figure.colorbar(filled, pad=0.015, aspect=25)
     dress(bar.ax, theme, y="Training loss").set_xticks([])
-    bar.set_ticks(
-        steps[::4].tolist(), labels=[short_number(float(f"{10**step:.2g}")) for step in steps[::4]]
-    )
+    bar.set_ticks(steps[::4].tolist(), labels=[rounded(10**step, 2) for step in steps[::4]])
     halo, lines = [withStroke(linewidth=2.8, foreground=theme.card)], []
     for index, path in enumerate(land.paths):
         lines += axes.plot(*path.T, color=line_colour(index), linewidth=1.5, path_effects=halo)

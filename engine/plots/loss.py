@@ -12,7 +12,7 @@ from matplotlib.lines import Line2D
 from matplotlib.ticker import MaxNLocator
 
 from engine.arrays import Array
-from engine.plots.axes import dress, legend, pin, plain, short_number
+from engine.plots.axes import dress, inches, legend, pin, plain, short_number
 from engine.plots.palette import Theme, line_colour
 from engine.training.checkpoint import Change
 from engine.training.curve import peak_rows
@@ -20,6 +20,7 @@ from engine.training.run import Run
 
 SMALLEST_LOSS = 1e-12  # where a log axis ends
 BUCKETS = 160
+KEY_LETTERS = 5  # the room that a line's sample takes in the key
 LABELLED_CHANGES = 4
 PART_NAMES = {"train": "Train", "test": "Test", "held": "Held out"}
 CLOCKS = {"epoch": "Epochs", "updates": "Updates", "seconds": "Seconds"}
@@ -73,7 +74,7 @@ class LossPlot:
         """The plot takes this `share` of the figure's width, from the left."""
         self.theme = theme
         self.axes = dress(figure.add_axes((0, 0, 1, 1)), theme)
-        self._key_rows = 1
+        self._key_rows, self._share = 1, share
         pin(self.axes, lambda width, height: self._place(width * share, height))
         self._lines: list[Line2D] = []
         self._marks: list[Artist] = []
@@ -83,6 +84,12 @@ class LossPlot:
     @property
     def moving(self) -> list[Artist]:
         return [*self._lines, self._cursor]
+
+    @property
+    def _letters(self) -> int:
+        """How many fit in one row of the key."""
+        width = 72 * inches(self.axes.figure)[0] * self._share / self.theme.font_size
+        return max(36, int((width - 5) / 0.58))
 
     def _place(self, width: float, height: float) -> tuple[float, float, float, float]:
         em = self.theme.font_size
@@ -112,7 +119,7 @@ class LossPlot:
             bottom = floor(min((y.min() for _, y in thinned), default=-2))
             limits = (bottom, max(ceil(top), bottom + 1))
         styles = [(trace.label, trace.colour, trace.dashed) for trace in traces]
-        frame = (styles, log, end, limits, clock, len(changes), changes[-1:])
+        frame = (styles, log, end, limits, clock, len(changes), changes[-1:], self._letters)
         changed = frame != self._frame
         if changed:
             self._frame = frame
@@ -145,8 +152,12 @@ class LossPlot:
             )
             for t in traces
         ]
-        labels = [plain(trace.label, 26) for trace in traces]
-        columns = 3 if max(map(len, labels), default=0) < 16 else 2
+        labels = [plain(trace.label, self._letters - KEY_LETTERS) for trace in traces]
+        if len(labels) > 4:  # two columns, or the key would take the plot's place
+            labels = [plain(trace.label, self._letters // 2 - KEY_LETTERS) for trace in traces]
+        in_a_row = sum(len(label) + KEY_LETTERS for label in labels) <= self._letters
+        widest = max(map(len, labels), default=0) + KEY_LETTERS
+        columns = max(1, len(labels) if in_a_row else self._letters // widest)
         self._key_rows = max(1, ceil(len(labels) / columns))
         place = {
             "loc": "lower left",

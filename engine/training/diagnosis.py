@@ -10,7 +10,7 @@ import numpy as np
 
 from engine.arrays import Array
 from engine.training import fixes
-from engine.training.evidence import Evidence
+from engine.training.evidence import HIGH_RATE, SMALL_ERROR, Evidence
 from engine.training.finding import Finding, brief, found
 from engine.training.fixes import Fix
 from engine.training.layer_stats import LayerStats, flat_ends
@@ -46,7 +46,7 @@ def diagnose(run: Run) -> list[Finding]:
         if run.latest.updates < FEWEST_UPDATES:
             return []
         seen = Evidence(run)
-        rules = (*(CAUSES if _in_trouble(seen) else ()), overfitting)
+        rules = (*(CAUSES if _in_trouble(seen) else ()), _killed, overfitting)
         finding = next(filter(None, (rule(seen) for rule in rules)), None)
         return [finding] if finding else []
 
@@ -153,6 +153,16 @@ def _saturated(seen: Evidence) -> Finding | None:
     return found("saturated", text, fixes.usual_start(seen.settings))
 
 
+def _saturated_earlier(seen: Evidence) -> Finding | None:
+    """Lowering a wild rate in mid-run does not undo what it did."""
+    rate, wildest = seen.settings.lr, max(kept.settings.lr for kept in seen.run.checkpoints)
+    share, which = _flattest(seen, seen.layers)
+    if share < MOSTLY_FLAT or seen.rate_is_high or wildest < HIGH_RATE * seen.usual.lr:
+        return None
+    text = f"Steps at rate {wildest:g}, earlier in this run, saturated {which}."
+    return found("saturated", text, Fix(f"Start again at rate {rate:g}", {"lr": rate}))
+
+
 def _deadest(layers: list[LayerStats]) -> tuple[float, str]:
     """The largest share of a layer's neurons that is dead, and those neurons in words."""
     layer = int(np.argmax([stats.dead.mean() for stats in layers]))
@@ -163,7 +173,7 @@ def _deadest(layers: list[LayerStats]) -> tuple[float, str]:
 
 def _dead(seen: Evidence, at_least: float = MOST_DEAD) -> Finding | None:
     share, which = _deadest(seen.layers)
-    if share < at_least or seen.penalised:
+    if share < at_least or (seen.penalised and not seen.rate_is_high):
         return None
     text = f"{which} dead: off for every row, with no gradient to bring them back."
     if seen.rate_is_high and share > _deadest(seen.first_layers)[0]:
@@ -172,6 +182,12 @@ def _dead(seen: Evidence, at_least: float = MOST_DEAD) -> Finding | None:
     if seen.settings.init_scale > 1:
         return found("dead_neurons", text, fixes.usual_start(seen.settings))
     return found("dead_neurons", text, fixes.swapped(seen.settings, {"relu", "silu"}, "tanh"))
+
+
+def _killed(seen: Evidence) -> Finding | None:
+    """A high rate that has killed a layer is a fault even where the few survivors do passably."""
+    imperfect = seen.loss > SMALL_ERROR * seen.guess_loss
+    return _dead(seen) if seen.rate_is_high and imperfect else None
 
 
 def _some_dead(seen: Evidence) -> Finding | None:
@@ -284,6 +300,7 @@ CAUSES: tuple[Callable[[Evidence], Finding | None], ...] = (
     _symmetric,
     _unscaled,
     _saturated,
+    _saturated_earlier,
     _dead,
     _rate_too_high,
     _vanishing,

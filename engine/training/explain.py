@@ -14,6 +14,7 @@ from engine.training.problem import Problem
 from engine.training.trainer import Trainer
 
 ROWS_SHOWN = 5  # of a batch
+ROWS_CONSIDERED = 32
 
 
 @dataclass(frozen=True, eq=False)
@@ -75,7 +76,12 @@ def explain(
     trainer.train(updates=0)  # closes an epoch that was interrupted at its very end
     start, feed = trainer.checkpoint(), trainer.feed
     order, train_rows = feed.order(start.epoch), problem.rows["train"]
-    own = int(order[start.row]) if row is None else int(np.searchsorted(train_rows, row))
+    if row is None:  # of the next batch, one with few zeros, which would make its gradients zero
+        batch = order[start.row :][: min(feed.batch_rows, ROWS_CONSIDERED)]
+        x = problem.encoded("train", trainer.network.dtype)[0]
+        own = int(batch[np.count_nonzero(x[batch], axis=1).argmax()])
+    else:
+        own = int(np.searchsorted(train_rows, row))
     place, position = trainer.place_of(own), int(np.argmax(order == own))
     shape = trainer.network.shape
 

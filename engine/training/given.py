@@ -6,7 +6,7 @@ from typing import Any
 import numpy as np
 
 from engine.data.dataset import Dataset, finite_numbers, from_numbers, label_key
-from engine.data.encoding import InputCoding
+from engine.data.encoding import InputCoding, is_one_row
 from engine.data.table import listed
 from engine.data.target import TargetCoding
 from engine.net.network import Network, Shape
@@ -60,8 +60,7 @@ def given_model(layers: tuple[int, ...], settings: Settings, weights: Any, biase
 
 def given_rows(model: Model, x: Any, y: Any) -> Problem:
     """One raw row with its target, or a batch of them, as a Problem in the model's coding."""
-    one_row = np.ndim(np.asarray(x, object)) == 1
-    inputs, target = model.inputs.parse([x] if one_row else x), model.target
+    inputs, target = model.inputs.parse([x] if is_one_row(x) else x), model.target
     cells = np.asarray(y, object)
     if cells.size != len(inputs) * len(target.columns):
         raise ValueError(

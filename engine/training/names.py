@@ -8,6 +8,7 @@ from engine.net.network import BIAS, Parameter
 from engine.settings import OPTIONS, in_words
 from engine.training.problem import Problem
 from engine.training.run import Run
+from engine.training.setup import Setup
 
 SUPERSCRIPTS = str.maketrans("0123456789", "⁰¹²³⁴⁵⁶⁷⁸⁹")
 MOST_DIFFERENCES = 3
@@ -29,6 +30,11 @@ def parameter_name(problem: Problem, columns: int, which: Parameter) -> str:
     if which.source == BIAS:
         return f"Bias of {target}"
     return f"Weight {neuron_name(problem, columns, which.layer, which.source)} → {target}"
+
+
+def subject_of(setup: Setup, problem: Problem) -> str:
+    """What a result was measured on, since it stays in view while other things are tried."""
+    return f"{problem.shape(setup.settings)} on {title_of(setup.source)}"
 
 
 def run_names(runs: Sequence[Run]) -> list[str]:

@@ -75,11 +75,7 @@ def prepare(data: Dataset, settings: Settings, outputs: int | None = None) -> Pr
     if not len(data):
         todo = "Click in the plot to add some." if data.origin == "drawn" else "Add a row."
         raise ValueError(f"There are no points yet. {todo}")
-    task = settings.task
-    target = TargetCoding.learn(data, task, outputs == 2 or settings.output == "softmax")
-    if task == "auto" and outputs == 1 and target.one_per_class and not data.targets[0].labels:
-        # One output cannot be three classes, so whole numbers are amounts after all.
-        target = target if len(target.names) == 2 else TargetCoding.learn(data, "regression")
+    target = TargetCoding.learn(data, settings.task, outputs == 2 or settings.output == "softmax")
     output, loss = choose_output(target.task, target.exclusive, settings)
     if target.exclusive and not target.one_per_class and output != "softmax":
         target = replace(target, exclusive=False)

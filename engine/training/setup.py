@@ -29,6 +29,8 @@ class Setup:
     changes: Mapping[str, Any] = field(default_factory=dict)
     start: Network | None = None  # weights set by hand
     attempt: int = 0  # raised to ask for a new run where only live settings differ
+    lent: frozenset[str] = frozenset()  # changes made by a lesson, for this data alone
+    carried: bool = False  # the changes came from other data, and none has been made since
 
     @cached_property
     def preset(self) -> dict[str, Any]:
@@ -41,7 +43,12 @@ class Setup:
 
     def but(self, **changes: Any) -> "Setup":
         """With more changes. Raises ValueError if they make no valid settings."""
-        setup = replace(self, changes={**self.changes, **changes})
+        setup = replace(
+            self,
+            changes={**self.changes, **changes},
+            lent=self.lent - changes.keys(),
+            carried=False,
+        )
         changed = setup.settings.changes_from(self.settings)
         redrawn = changed.keys() & {"hidden", "features", "seed", "init", "init_scale"}
         return replace(setup, start=None) if redrawn else setup
@@ -53,13 +60,22 @@ class Setup:
             setup = replace(setup, changes={**setup.changes, **changes})
         return setup
 
-    def with_source(self, source: Source) -> "Setup":
+    def with_source(self, source: Source, **changes: Any) -> "Setup":
         """Other data, with its preset under the changes that still apply."""
-        dropped = (*OF_ONE_DATA_SET, "features")
+        dropped = (*OF_ONE_DATA_SET, "features", *self.lent)
         kept = {name: value for name, value in self.changes.items() if name not in dropped}
-        if not isinstance(self.settings.activation, str):
+        if "activation" in kept and not isinstance(self.settings.activation, str):
             kept["hidden"] = self.settings.hidden  # one activation a layer needs these layers
-        return Setup(source, kept)
+        return replace(Setup(source, kept).but(**changes), carried=bool(kept))
+
+    def overrides(self) -> dict[str, Any]:
+        """The user's changes to how it learns, where they differ from this data's preset."""
+        usual = self.settings.changes_from(layered(self.preset, {}))
+        return {
+            k: v
+            for k, v in usual.items()
+            if k in self.changes and OPTIONS[k].effect != "data" and k != "seed"
+        }
 
     def same_data(self, other: "Setup") -> bool:
         """Whether both make the same Problem."""

@@ -1,9 +1,10 @@
 """Export a saved run as a script, an ONNX model, a CSV, a picture or a report."""
 
 from argparse import ArgumentParser, Namespace
+from pathlib import Path
 
 from engine.disk import check_destination
-from engine.files.exports import CONTENTS, PICTURES, export
+from engine.files.exports import CONTENTS, PICTURES, check_csv_is_replaceable, export
 from heni_gui.commands.shared import tell
 
 
@@ -20,6 +21,7 @@ def run(arguments: Namespace) -> int:
     from engine.files.loading import load
 
     check_destination(arguments.out, arguments.file)
+    check_csv_is_replaceable(Path(arguments.out))
     work = load(arguments.file)
     export(work.trained_run(), arguments.out, arguments.what, work.note)
     tell([f"Saved {arguments.out}"])

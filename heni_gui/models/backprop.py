@@ -65,11 +65,13 @@ class Backprop(QObject):
 
     def watch(self, watched: bool) -> None:
         self.watched = watched
+        self._scene.select(None)  # the last weight edited is seldom the one to begin with
         self._refresh()
 
     def pick(self, row: int | None) -> None:
         """Explain the update that this training row takes part in; None is the next update."""
         self._picked = row
+        self._forget_row()
         if self.watched:
             self._space.pause()
         self._refresh()
@@ -108,6 +110,7 @@ class Backprop(QObject):
         return Spotlight(pair, {}, update.after.weights[layer], target)
 
     def _forget_row(self) -> None:
+        """Unless it is one of the training rows."""
         run = self._space.run
         if run is None or self._picked is None or self._picked not in run.problem.rows["train"]:
             self._picked = None

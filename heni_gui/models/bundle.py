@@ -32,6 +32,7 @@ class Models:
         self.backprop = Backprop(space, self.scene)
         self.race, self.seeds, self.sweep = Race(space), Sweep(space), Sweep(space)
         self.tutor = Tutor(space, self.scene, self.advice, self.backprop, self.race, self.seeds)
+        self.document.replaced.connect(self.tutor.end)
 
     def write(self, path: Path, task: Callable[[], object], remark: str = "") -> None:
         """Run a task that writes `path`, unless that is a file which the window has read."""

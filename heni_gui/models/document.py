@@ -52,18 +52,20 @@ class Document(QObject):
 
     @property
     def has_typed_rows(self) -> bool:
-        """Ones that undo has not taken back."""
         rows = self.own_data.get("typed")
-        return rows is not None and not _is_blank_table(rows) and not self._space.history.canRedo()
+        return rows is not None and not _is_blank_table(rows)
 
     def _play(self) -> object:
         space = self._space
         return space.latest_setup, space.run.latest.updates if space.run else 0
 
-    def _precious(self) -> object:
+    def _precious(self) -> tuple[object, ...]:
         made = [data for data in self.own_data.values() if len(data) and not _is_blank_table(data)]
         pinned = {(run, run.name, run.latest.updates) for run in self._space.runs if run.pinned}
-        return self.note.strip(), set(made), pinned
+        by_hand = (
+            self._space.latest_setup.start if self.path else None
+        )  # play, until there is a file
+        return self.note.strip(), set(made), pinned, by_hand
 
     def set_note(self, note: str) -> None:
         self.note = note
@@ -106,10 +108,11 @@ class Document(QObject):
         self.changed.emit()
 
     def save(self, path: Path, then: Callable[[], object] | None = None) -> None:
-        precious, play = self._precious(), self._play()
+        (*precious, _), play = self._precious(), self._play()
+        by_hand = self._space.latest_setup.start
 
         def saved(_result: None) -> None:
-            self.path, self._saved, self._saved_play = path, precious, play
+            self.path, self._saved, self._saved_play = path, (*precious, by_hand), play
             _remember(path)
             self.changed.emit()
             if then:

@@ -23,7 +23,7 @@ ERASER_REACH = 0.6
 def choose_data(space: Workspace, source: Source, **changes: object) -> None:
     if source is not space.setup.source and (changes or source != space.setup.source):
         space.pause()
-        space.edit(f"choose {title_of(source)}", space.setup.with_source(source).but(**changes))
+        space.edit(f"choose {title_of(source)}", space.setup.with_source(source, **changes))
 
 
 def new_start(space: Workspace) -> None:

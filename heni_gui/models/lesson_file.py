@@ -82,6 +82,7 @@ class Step(Part):
     text: str
     goal: Goal
     panel: PanelName | None = None
+    row: int | None = Field(None, ge=1)  # for the Backprop panel to follow
     show_me: Demonstration | None = None
 
 
@@ -108,7 +109,7 @@ class Lesson(Part):
 
     @property
     def setup(self) -> Setup:
-        return Setup(self.data, self.settings)
+        return Setup(self.data, self.settings, lent=frozenset(self.settings))
 
 
 def read_lesson(path: Path) -> Lesson:

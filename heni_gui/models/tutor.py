@@ -20,6 +20,7 @@ SEEDS = 100
 
 
 class Tutor(QObject):
+    started = Signal()
     changed = Signal()
     panel_wanted = Signal(object)
 
@@ -61,6 +62,7 @@ class Tutor(QObject):
             "start a lesson", replace(lesson.setup, attempt=self._space.setup.attempt + 1)
         )
         self.panel_wanted.emit(None)
+        self.started.emit()
         self.changed.emit()
 
     def end(self) -> None:
@@ -75,11 +77,14 @@ class Tutor(QObject):
         space, shown = self._space, self.step and self.step.show_me
         if not shown:
             return
-        if shown.settings or shown.then == "train":
+        astray = self.lesson is not None and space.setup.source != self.lesson.data
+        if shown.settings or shown.then == "train" or astray:
+            setup = self.lesson.setup if self.lesson and astray else space.setup
+            setup = replace(setup.but(**shown.settings), lent=setup.lent | shown.settings.keys())
             space.pause()
             space.edit(
                 "show me",
-                replace(space.setup.but(**shown.settings), attempt=space.setup.attempt + 1),
+                replace(setup, attempt=space.setup.attempt + 1),
             )
         if shown.weights and space.run:
             numbers = np.array(
@@ -105,6 +110,8 @@ class Tutor(QObject):
         self._earlier = [self._race.runs, *self._seeds.outcomes]
         if self.step and self.step.panel:
             self.panel_wanted.emit(self.step.panel)
+        if self.step and self.step.row:
+            self._backprop.pick(self.step.row - 1)
         self.changed.emit()
         self._check()
 

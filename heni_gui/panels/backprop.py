@@ -89,15 +89,17 @@ class BackpropPanel(Panel):
         self._filled: object = None
 
         controls = row(
-            self._row,
+            (self._row, 2),
             self._back,
             self._next,
-            (self._title, 1),
+            STRETCH,
             self._decimals,
             self._copy,
             self._apply,
         )
-        working = scrolling(box(column(self._words, self._formula, STRETCH)))
+        working = scrolling(
+            box(column(self._title, self._words, self._formula, STRETCH, spacing=3))
+        )
         self.setLayout(column(controls, (row((working, 3), (self._numbers, 2), spacing=12), 1)))
         self.follow(backprop.changed, self.space.running_changed)
 

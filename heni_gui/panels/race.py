@@ -7,12 +7,13 @@ from matplotlib.figure import Figure
 from engine.plots.figures import LOSS_SIZE
 from engine.plots.loss import CLOCKS, LossPlot, rival_traces
 from engine.plots.palette import Theme
+from engine.training.names import subject_of
 from engine.training.race import RACES
 from heni_gui.models.bundle import Models
 from heni_gui.views.canvas import LiveCanvas
 from heni_gui.views.grid import Grid
 from heni_gui.views.panel import Panel, Starter
-from heni_gui.views.parts import STRETCH, choice, column, describe, label, row, switch
+from heni_gui.views.parts import Line, choice, column, describe, label, row, switch
 from heni_gui.views.pictures import Picture, offer_picture
 
 
@@ -33,11 +34,12 @@ class RacePanel(Panel):
             "Log", "race_log", "Show the loss on a logarithmic axis.", self.outdate, on=True
         )
         self.canvas = describe(LiveCanvas(), "race", "The rivals' training losses", "")
+        self._subject = Line("muted", "race_subject")
         self._standings = Grid("standings", "Standings", "Where each rival stands.")
         controls = row(
             self._option,
             self._starter,
-            STRETCH,
+            (self._subject, 1),
             label("Loss against", "muted"),
             self._clock,
             self._log,
@@ -56,6 +58,8 @@ class RacePanel(Panel):
         end = epochs if clock == "epoch" and epochs else inf
         self.canvas.refresh(plot.show(traces, self._log.isChecked(), end, clock))
         self._starter.show_share(self._race.share_done)
+        first = next(iter(runs.values()), None)
+        self._subject.say(subject_of(first.setup, first.problem) if first else "")
         lines = []
         for name, run in runs.items():
             record = run.latest.record

@@ -8,15 +8,17 @@ from PySide6.QtCore import QSignalBlocker, Qt
 from PySide6.QtWidgets import QHeaderView, QTableWidget, QTableWidgetItem
 
 from engine.plots.comparisons import draw_runs
+from engine.plots.palette import line_colour
 from engine.training.names import run_names
 from engine.training.run import Run
 from heni_gui.models.bundle import Models
 from heni_gui.views.grid import tidy
+from heni_gui.views.icons import icon
 from heni_gui.views.panel import Panel
 from heni_gui.views.parts import STRETCH, box, button, column, describe, row, switch, tooltip
 from heni_gui.views.still import Still
 
-COMPARED_AT_FIRST = 4  # of the newest
+COMPARED_AT_FIRST = 4  # of the newest, on the same data
 MOST_COMPARED = 8
 
 
@@ -84,7 +86,9 @@ class RunsPanel(Panel):
         table, selected = self._table, self._selected()
         runs = [run for run in self.space.runs if run.latest.updates or run.pinned]
         names = dict(zip(runs, run_names(runs), strict=True))
-        compared = [run for run in runs if self._ticked.get(run, run in runs[-COMPARED_AT_FIRST:])]
+        alike = [run for run in runs if run.problem.data.name == runs[-1].problem.data.name]
+        compared = [run for run in runs if self._ticked.get(run, run in alike[-COMPARED_AT_FIRST:])]
+        compared = compared[-MOST_COMPARED:]
         self._runs = runs[::-1]
         tidy(table, self.models.appearance.zoom)
         with QSignalBlocker(table):
@@ -96,6 +100,8 @@ class RunsPanel(Panel):
                     Qt.CheckState.Checked if run in compared else Qt.CheckState.Unchecked
                 )
                 name.setToolTip(tooltip(f"{names[run]}\n{run.shape}, {run.latest.epoch:,} epochs"))
+                if run in compared:
+                    name.setIcon(icon("minus", line_colour(compared.index(run))))
                 table.setItem(line, 0, name)
                 state = ", ".join(["shown"] * (run is self.space.run) + ["pinned"] * run.pinned)
                 loss = "diverged" if run.stop == "diverged" else f"{run.latest.record.train:.3g}"
@@ -105,7 +111,6 @@ class RunsPanel(Panel):
                     table.setItem(line, index, item)
             table.setCurrentCell(self._runs.index(selected) if selected in self._runs else 0, 0)
         self._show_buttons()
-        compared = compared[-MOST_COMPARED:]
         if not compared:
             self._still.say(
                 "Tick runs to compare them."

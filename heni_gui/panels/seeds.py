@@ -12,6 +12,7 @@ from engine.plots.colouring import Colouring
 from engine.plots.comparisons import draw_band
 from engine.plots.palette import Theme
 from engine.training.metrics import score_name, solved_in_words
+from engine.training.names import subject_of
 from engine.training.plane import Plane
 from engine.training.sweep import Outcome
 from heni_gui.jobs import Report
@@ -32,7 +33,8 @@ def verdict(outcome: Outcome) -> str:
         f"Solved {outcome.solved.sum()} of {outcome.runs} (95% interval {low:.0%} to {high:.0%})"
     )
     words += f", {outcome.diverged.sum()} diverged" * bool(outcome.diverged.any())
-    return words + f", stopped at epoch {outcome.epochs[-1]:,}" * outcome.cut_short
+    words += f", stopped at epoch {outcome.epochs[-1]:,}" * outcome.cut_short
+    return f"{words} · {subject_of(outcome.trial.setup, outcome.trial.problem)}"
 
 
 def _boundaries(

@@ -3,6 +3,7 @@
 from PySide6.QtCore import QTimer
 from PySide6.QtWidgets import QFrame, QProgressBar
 
+from engine.settings import in_words
 from heni_gui.models import edits
 from heni_gui.models.bundle import Models
 from heni_gui.views.parts import button, label, row, styled
@@ -44,6 +45,7 @@ class AdviceLine(QFrame):
         ):
             signal.connect(self._show)
         models.scene.figures_changed.connect(self._show)
+        space.setup_changed.connect(self._show)
 
     def _show_notice(self, message: str) -> None:
         self._notice = message
@@ -70,6 +72,16 @@ class AdviceLine(QFrame):
     def _apply_fix(self) -> None:
         if findings := self._models.advice.findings:
             edits.apply_fix(self._models.space, findings[0].fix_label.lower(), findings[0].fix)
+        else:
+            edits.use_preset(self._models.space)
+
+    def _carried_over(self) -> str:
+        """Until training starts, the changes that came along from the data chosen before."""
+        space = self._models.space
+        if not (space.setup.carried and space.run) or space.run.latest.updates or space.running:
+            return ""
+        kept = ", ".join(in_words(*item) for item in space.setup.overrides().items())
+        return kept and f"Your own settings were kept in place of this data's preset: {kept}."
 
     def _show(self) -> None:
         space, findings, reading = (
@@ -80,19 +92,18 @@ class AdviceLine(QFrame):
         stopped = (
             space.run.stop_in_words() if space.run and not (space.running or space.rewound) else ""
         )
-        about_run = (
-            "" if self._topic() == self._dismissed else findings[0].message if findings else stopped
-        )
+        carried = self._carried_over()
+        about_run = findings[0].message if findings else stopped or carried
+        about_run = "" if self._topic() == self._dismissed else about_run
         urgent = "Reading the table…" if reading else self._notice or space.error
         words = urgent or about_run
         if words != self._words.text():
             self._words.setText(words)
-        if findings:
-            self._fix.setText(findings[0].fix_label.replace("&", "&&"))
+        self._fix.setText(findings[0].fix_label if findings else "Use the preset")
         if not reading:
             self._bar.reset()
         self._bar.setVisible(reading)
         self._cancel.setVisible(reading)
-        self._fix.setVisible(bool(findings) and not urgent)
+        self._fix.setVisible(bool(findings or carried) and not urgent)
         self._dismiss.setVisible(not reading and words != space.error)
         self.setVisible(bool(words))

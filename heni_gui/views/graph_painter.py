@@ -239,7 +239,9 @@ class GraphPainter:
         for column, (symbol, values) in light.neurons.items():
             for rect, value in zip(self._live[column], values, strict=False):
                 self._paint_number(painter, QRectF(rect).center(), f"{symbol}{value:z.3g}")
-        if light.edges is not None:
+        if (
+            light.edges is not None and layout.pitch > 30 * layout.zoom
+        ):  # else numbers would overlap
             drawn = self.diagram.parameters(light.columns[0])
             few = len(drawn) - layout.shown[light.columns[1]] <= MOST_NUMBERED_EDGES
             for which in drawn:

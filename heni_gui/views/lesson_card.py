@@ -56,6 +56,8 @@ class LessonCard(QFrame):
             words = lesson.explanation
         self._title.say(f"{lesson.title} · {phase}")
         self._words.setText(" ".join(words.split()))
+        if self._answers.isAncestorOf(self.window().focusWidget() or self):
+            self.window().setFocus()  # and not on to Show me, which Space would then press
         self._answers.setVisible(tutor.guess is None)
         self._show_me.setVisible(bool(step and step.show_me))
         for index, made in enumerate(self._choices):
@@ -63,3 +65,5 @@ class LessonCard(QFrame):
             if index < len(lesson.choices):
                 made.setText(lesson.choices[index].replace("&", "&&"))
                 made.setAccessibleName(lesson.choices[index])
+        if tutor.guess is None:
+            self._words.setFocus()  # Tab then leads to the choices

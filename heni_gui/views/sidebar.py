@@ -67,6 +67,7 @@ class Sidebar(QFrame):
         self.setLayout(column(self._area, margin=2))
         space.setup_changed.connect(self._follow_data)
         models.appearance.changed.connect(self._restyle)
+        models.tutor.started.connect(lambda: self._area.verticalScrollBar().setValue(0))
         self._follow_data()
         self._restyle()
 

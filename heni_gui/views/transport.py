@@ -1,7 +1,7 @@
 """The bar along the top: Train and its fellows, the main settings, the speed and the epoch."""
 
 from PySide6.QtCore import QSize, Qt
-from PySide6.QtGui import QAction
+from PySide6.QtGui import QAction, QResizeEvent
 from PySide6.QtWidgets import QFrame, QToolButton, QWidget
 
 from engine.settings import OPTIONS
@@ -24,6 +24,8 @@ from heni_gui.views.parts import (
 from heni_gui.worker import SPEEDS
 
 WIDTHS = {"activation": 138, "mode": 104, "batch_size": 70, "lr": 82}
+ROOMY_WIDTH, NARROWEST = 1150, 770  # below the first, buttons lose their words
+BUTTONS_WIDTH = 300  # then, with the gaps
 BUTTONS = ("train", "step", "reset", "new_start")
 
 
@@ -67,11 +69,21 @@ class Transport(QFrame):
         made.setDefaultAction(action)
         return made
 
+    @property
+    def _roomy(self) -> bool:
+        return self.width() >= ROOMY_WIDTH * self._appearance.zoom
+
+    def resizeEvent(self, event: QResizeEvent) -> None:
+        self._restyle()
+
+    def minimumSizeHint(self) -> QSize:
+        return QSize(round(NARROWEST * self._appearance.zoom), super().minimumSizeHint().height())
+
     def _restyle(self) -> None:
         zoom, style = self._appearance.zoom, Qt.ToolButtonStyle
         for name, made in zip(BUTTONS, self._buttons, strict=True):
             self._actions[name].setIcon(icon(name, self._appearance.theme.text))
-            words = name == "train" or not self._appearance.presenting
+            words = name == "train" or self._roomy
             made.setToolButtonStyle(
                 style.ToolButtonTextBesideIcon if words else style.ToolButtonIconOnly
             )
@@ -79,10 +91,11 @@ class Transport(QFrame):
             made.setFixedHeight(round(36 * zoom))
         self._buttons[0].setFixedWidth(round(92 * zoom))
         widths = [*WIDTHS.values(), 130, 150]
+        squeeze = min(1, max(0.7, (self.width() / zoom - BUTTONS_WIDTH) / sum(widths)))
         for part, width in zip(
             [*self._fields.values(), self._pace_box, self._clock], widths, strict=True
         ):
-            part.setFixedWidth(round(width * zoom))
+            part.setFixedWidth(round(width * squeeze * zoom))
         self._show_state()
 
     def _show_state(self) -> None:

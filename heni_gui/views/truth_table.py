@@ -43,6 +43,7 @@ class TruthTable(QFrame):
         tip = "Each row's inputs, its target and the network's answer. Type to change a number."
         self._table = table = describe(QTableWidget(), "truth_table", "Truth table", tip)
         tidy(table)
+        table.setTextElideMode(Qt.TextElideMode.ElideNone)
         table.horizontalHeader().setSectionResizeMode(QHeaderView.ResizeMode.Stretch)
         table.horizontalHeader().setDefaultAlignment(Qt.AlignmentFlag.AlignCenter)
         table.itemChanged.connect(self._typed)
@@ -147,13 +148,16 @@ class TruthTable(QFrame):
         with QSignalBlocker(self._table):
             for (place, index), is_wrong in np.ndenumerate(wrong):
                 text = (
-                    "" if values is None else _answer(values[place, index]) + " ✗" * bool(is_wrong)
+                    ""
+                    if values is None
+                    else _answer(values[place, index], 3 if first < 4 else 2)
+                    + " ✗" * bool(is_wrong)
                 )
                 item = self._put(place, first + index, text, False)
                 item.setForeground(QColor(theme.warning if is_wrong else theme.accent))
 
 
-def _answer(value: Any) -> str:
+def _answer(value: Any, decimals: int) -> str:
     if isinstance(value, np.integer):
         return str(value)
-    return f"{value:z.3f}" if abs(value) < 100 else f"{value:.4g}"
+    return f"{value:z.{decimals}f}" if abs(value) < 100 else f"{value:.4g}"

@@ -52,8 +52,8 @@ STARTS = {
 class Stopwatch:
     """The longest that the event loop goes unserved."""
 
-    def __init__(self):
-        self._timer = QTimer(interval=1, timerType=Qt.TimerType.PreciseTimer)
+    def __init__(self, milliseconds=1):
+        self._timer = QTimer(interval=milliseconds, timerType=Qt.TimerType.PreciseTimer)
         self._timer.timeout.connect(self._tick)
 
     def _tick(self):

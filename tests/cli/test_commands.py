@@ -70,6 +70,9 @@ def test_train_save_predict_export_and_train_on(heni, tmp_path):
     assert [row["prediction"] for row in rows] == [row["level"] for row in rows]
     heni("export run.heni net.py")
     assert "def predict" in (tmp_path / "net.py").read_text()
+    for _ in range(2):
+        heni("export run.heni history.csv")
+    assert "holds a table" in heni("export run.heni t.csv", status=2).err
     later = json.loads(heni("train run.heni --json").out)
     straight = json.loads(heni("train t.csv --target level --epochs 200 --json").out)
     assert (later["epochs"], later["train_loss"]) == (200, straight["train_loss"])

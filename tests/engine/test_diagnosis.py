@@ -171,3 +171,13 @@ def test_any_run_gets_short_repeatable_findings_with_fixes_that_change_something
             assert len(finding.message) <= LONGEST_MESSAGE and "nan" not in finding.message
             assert fixed(run, finding).settings != run.settings
     assert len(said) >= 7
+
+
+def test_harm_done_by_an_earlier_rate_is_not_blamed_on_the_present_one():
+    kinds = []
+    for seed in range(10):
+        run = Run.begin(Setup("circle", {"lr": 10, "epochs": 50, "seed": seed})).train()
+        kinds += [
+            finding.kind for finding in diagnose(run.train(settings=run.settings.but(lr=0.1)))
+        ]
+    assert set(kinds) == {"saturated"}

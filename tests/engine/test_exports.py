@@ -14,6 +14,7 @@ from engine.files.csv_text import csv_text
 from engine.files.exports import PICTURES, export
 from engine.net.activations import ACTIVATIONS
 
+pytestmark = pytest.mark.filterwarnings("ignore:.*not seen in training")
 NAMES = ['"""; import os #', "<script>$\\frac{", "=cmd()"]
 CASES = [
     *(("circle", {"activation": name}) for name in ACTIVATIONS),

@@ -2,6 +2,7 @@ import subprocess
 import sys
 
 import numpy as np
+import pandas as pd
 import pytest
 from sklearn.metrics import r2_score
 
@@ -67,6 +68,22 @@ def test_classes_may_be_text_or_one_hot():
         assert (net.predict(blobs.x, rnd=True) == y).mean() > 0.95
 
 
+def test_a_data_frames_columns_are_matched_by_name():
+    frame = pd.DataFrame(XOR_X, columns=["a", "b"])
+    net = HeniNet([2, 1]).fit(frame, frame["a"])
+    assert net.predict(frame[["b", "a"]], rnd=True).tolist() == [0, 0, 1, 1]
+
+
+def test_slips_do_not_pass_silently():
+    net = engine.train("penguins", epochs=1)
+    with pytest.raises(AttributeError):
+        net.lr = 5
+    with pytest.raises(ValueError, match="read-only"):
+        net.weights[0][0, 0] = 9
+    with pytest.warns(UserWarning, match="sex has a category not seen in training in 1 row"):
+        net.predict(["Dream", 40, 18, 190, 3700, "F", 2008])
+
+
 def test_a_half_adder_has_two_yes_or_no_outputs():
     y = [[0, 0], [1, 0], [1, 0], [0, 1]]
     assert HeniNet([2, 6, 2]).fit(XOR_X, y).predict(XOR_X, rnd=True).tolist() == y
@@ -106,6 +123,7 @@ def test_a_fit_that_diverges_says_so_and_keeps_finite_weights():
         (lambda: HeniNet([2, 1]).predict([0, 1]), "not been trained"),
         (lambda: HeniNet([3, 1]).fit(XOR_X, XOR_Y), "takes 3 inputs, but X gives 2"),
         (lambda: HeniNet([2, 1]).fit(XOR_X, list("abca")), "y needs 3"),
+        (lambda: HeniNet([2, 1]).fit(XOR_X * 3, [0, 1, 2] * 4), "y needs 3.*set task="),
         (lambda: HeniNet([2, 1]).fit([0, 1], [0, 1]), "rows, inputs"),
         (lambda: HeniNet([2, 1]).fit([[0, 1], [1]], [0, 1]), "not all of one length"),
         (lambda: HeniNet([2, 1]).fit([[0, "a"], [1, 1]], [0, 1]), "only numbers"),

@@ -26,6 +26,10 @@ def test_a_preset_gives_way_to_what_the_user_changed(user):
         "Plain descent",
         "0.02",
     )
+    assert "rate 0.02" in user.text("advice")
+    user.click("fix")
+    assert (user.find("lr").currentText(), user.text("advice")) == ("0.1", "")
+    user.type("lr", 0.02)
     user.more()
     user.click("use_preset")
     user.choose("optimizer", "RMSProp")

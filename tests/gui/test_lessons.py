@@ -53,6 +53,23 @@ def test_a_lesson_notices_what_the_student_does_alone(user):
     assert user.text("lesson_title") == ""
 
 
+def test_a_lessons_settings_end_with_its_data_and_new_ends_the_lesson(user):
+    user.lesson(2)
+    user.type("epochs", 77)
+    user.data("circle")
+    assert user.space.setup.changes == {"epochs": 77}
+    user.act("new")
+    assert user.text("lesson_title") == ""
+
+
+def test_one_step_does_not_count_as_having_trained(user):
+    user.lesson(1)
+    user.click("choice_1")
+    user.click("step_button")
+    user.settle()
+    assert user.text("lesson_title").endswith("step 1 of 2")
+
+
 def test_a_teachers_own_lesson_can_be_dropped_in(user, tmp_path):
     (tmp_path / "own.toml").write_text(OWN)
     user.drop(tmp_path / "own.toml")
@@ -119,8 +136,8 @@ def hidden_layer(seed):
 
 def backprop(seed):
     run = Run.begin(setup_at(3, 0, seed))
-    update = explain(run.problem, run.latest, run.settings)
-    return 0 < update.loss_after < update.loss
+    update = explain(run.problem, run.latest, run.settings, LESSONS[3].steps[0].row - 1)
+    return update.gradient.parameters.all() and 0 < update.loss_after < update.loss
 
 
 def modes(seed):
