@@ -12,7 +12,7 @@ from PySide6.QtWidgets import QApplication, QWidget
 from engine.plots.palette import DARK, LIGHT, Theme, mix
 
 SCHEMES = {"system": "Follow the System", "light": "Light", "dark": "Dark"}
-PRESENTATION_ZOOM = 1.3
+LEAST_ROOM = (985, 554)  # what the window needs, at the usual size of text
 TEXT_PIXELS = 12
 ASSETS = Path(str(files("heni_assets")))
 
@@ -29,6 +29,7 @@ class Appearance(QObject):
         self._window = window
         self.scheme = str(preferences().value("scheme", "system"))
         self.presenting = False
+        self.zoom = 1.0
         self.theme = LIGHT
         if QApplication.style().objectName() != "fusion":
             QApplication.setStyle("fusion")
@@ -38,17 +39,16 @@ class Appearance(QObject):
         QGuiApplication.styleHints().colorSchemeChanged.connect(self._change)
         self._apply()
 
-    @property
-    def zoom(self) -> float:
-        return PRESENTATION_ZOOM if self.presenting else 1.0
-
     def set_scheme(self, scheme: str) -> None:
         self.scheme = scheme
         preferences().setValue("scheme", scheme)
         self._change()
 
     def set_presenting(self, presenting: bool) -> None:
+        """As large as the window's present size allows."""
         self.presenting = presenting
+        room = min(self._window.width() / LEAST_ROOM[0], self._window.height() / LEAST_ROOM[1])
+        self.zoom = round(min(max(room, 1.1), 2.0), 1) if presenting else 1.0
         self._change()
 
     def _change(self) -> None:

@@ -101,7 +101,7 @@ class BackpropPanel(Panel):
             box(column(self._title, self._words, self._formula, STRETCH, spacing=3))
         )
         self.setLayout(column(controls, (row((working, 3), (self._numbers, 2), spacing=12), 1)))
-        self.follow(backprop.changed, self.space.running_changed)
+        self.follow(backprop.changed, self.space.running_changed, models.appearance.changed)
 
     def showEvent(self, event: QShowEvent) -> None:
         self._backprop.watch(True)
@@ -153,8 +153,9 @@ class BackpropPanel(Panel):
             for i, line in zip(indents, lines, strict=True)
         )
         self._formula.setText("".join(paragraphs))
-        if (update, stage, formulas.decimals) != self._filled:
-            self._filled = update, stage, formulas.decimals
+        wanted = update, stage, formulas.decimals, self.models.appearance.zoom
+        if wanted != self._filled:
+            self._filled = wanted
             listed = sorted(
                 {update.row, *spaced(update.problem.rows["train"], ROWS_LISTED).tolist()}
             )

@@ -48,7 +48,10 @@ class RunsPanel(Panel):
             lambda: self._act(lambda run: self.space.shelf.pin(run, not run.pinned)),
         )
         self._delete = button(
-            "Delete", "delete_run", "Forget this run.", lambda: self._act(self.space.shelf.remove)
+            "Delete",
+            "delete_run",
+            "Forget this run. Unpin it first.",
+            lambda: self._act(self.space.shelf.remove),
         )
         self._log = switch(
             "Log", "runs_log", "Show the loss on a logarithmic axis.", self.outdate, on=True
@@ -79,8 +82,9 @@ class RunsPanel(Panel):
         run = self._selected()
         self._pin.setEnabled(run is not None)
         self._pin.setText("Unpin" if run and run.pinned else "Pin")
-        for made in (self._bring, self._delete):
-            made.setEnabled(run is not None and run is not self.space.run)
+        kept = run is not None and run is not self.space.run
+        self._bring.setEnabled(kept)
+        self._delete.setEnabled(kept and not (run and run.pinned))
 
     def refresh(self) -> None:
         table, selected = self._table, self._selected()
