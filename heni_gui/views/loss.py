@@ -19,6 +19,7 @@ from heni_gui.workspace import Workspace
 
 REPLAY_MILLISECONDS = 20
 REPLAY_FRAMES = 250
+VISIBLE_GROWTH = 0.005  # of the axis: a pixel or so
 
 
 def scores_in_words(problem: Problem, scores: Scores) -> tuple[str, str]:
@@ -76,7 +77,9 @@ class LossView(QFrame):
         footer = row(self._replay, (self._timeline, 1), spacing=8)
         self.setLayout(column(heading, scores, (self.canvas, 1), footer, spacing=2, margin=9))
         offer_picture(self.canvas, models, "loss", self._picture)
-        for signal in (space.moment_changed, space.setup_changed, space.running_changed):
+        self._next_epoch = 0.0  # at which the curve will have grown visibly
+        space.moment_changed.connect(self._show_growth)
+        for signal in (space.run_changed, space.setup_changed, space.running_changed):
             signal.connect(self._show)
         space.run_changed.connect(self._stop_replay)
         space.running_changed.connect(self._stop_replay)
@@ -90,6 +93,11 @@ class LossView(QFrame):
         self._stop_replay()
         self._show()
 
+    def _show_growth(self) -> None:
+        space = self._models.space
+        if not (space.running and space.run) or space.run.latest.epoch >= self._next_epoch:
+            self._show()
+
     def _show(self) -> None:
         space = self._models.space
         run, moment, settings = space.run, space.moment, space.setup.settings
@@ -101,6 +109,8 @@ class LossView(QFrame):
             cursor = moment.epoch if space.rewound else None
         plot = self.canvas.plot_in(self._models.appearance.theme, LossPlot)
         self.canvas.refresh(plot.show(traces, self._log.isChecked(), end, "epoch", changes, cursor))
+        step = VISIBLE_GROWTH * plot.axes.get_xlim()[1]
+        self._next_epoch = run.latest.epoch + min(step, run.latest.epoch / 20) if run else 0
         if not space.running:
             self._show_timeline()
 

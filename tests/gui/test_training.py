@@ -95,7 +95,8 @@ def test_live_settings_change_in_mid_run_and_are_marked(user):
     user.wait(lambda: run.latest.batch_rows == 2)
     assert user.space.run is run
     assert run.changes[0].words == "rate 0.05"
-    user.window.loss.canvas.draw()
+    user.click("train_button")
+    user.settle()
     assert "rate 0.05" in [
         text.get_text().strip() for text in user.window.loss.canvas.plot.axes.texts
     ]
