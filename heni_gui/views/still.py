@@ -3,7 +3,15 @@
 from matplotlib.backends.backend_agg import FigureCanvasAgg
 from matplotlib.figure import Figure
 from PySide6.QtCore import QPointF, Qt, QTimer, Signal
-from PySide6.QtGui import QColor, QImage, QMouseEvent, QPainter, QPaintEvent, QResizeEvent
+from PySide6.QtGui import (
+    QColor,
+    QImage,
+    QMouseEvent,
+    QPainter,
+    QPaintEvent,
+    QResizeEvent,
+    QShowEvent,
+)
 from PySide6.QtWidgets import QSizePolicy, QWidget
 
 from engine.plots.axes import Drawing
@@ -27,6 +35,7 @@ class Still(QWidget):
         self.words = ""
         self.figure: Figure | None = None
         self._image = QImage()
+        self._waiting = False
         self._soon = QTimer(self, singleShot=True, interval=15)
         self._soon.timeout.connect(self._render)
         self._job = models.new_job()
@@ -49,8 +58,14 @@ class Still(QWidget):
         self.update()
 
     def _ask(self) -> None:
-        if self._drawing:
+        """Out of view, it waits until it is shown."""
+        self._waiting = not self.isVisible()
+        if self._drawing and not self._waiting:
             self._soon.start()
+
+    def showEvent(self, event: QShowEvent) -> None:
+        if self._waiting:
+            self._ask()
 
     def _inches(self) -> tuple[float, float]:
         zoom = self._appearance.zoom
