@@ -199,7 +199,7 @@ class _Casting:
             return "classification", None, [], _too_many_classes(name, facts.labels)
         column, values = self.values(self.target)
         known = ~np.isnan(values)
-        distinct, first, counts = np.unique(values[known], return_index=True, return_counts=True)
+        distinct, counts = np.unique(values[known], return_counts=True)
         notes = [f"{name} is suggested as the target."] * self.target_guessed
         if task == "auto":
             task = "classification" if looks_like_classes(column, values[known]) else "regression"
@@ -224,8 +224,10 @@ class _Casting:
             )
         if task == "regression":
             return task, None, notes, problem
-        rows_of = self.table.row_numbers[known][first]
-        lone = [f"{quoted(show(distinct[i]))} (row {rows_of[i]})" for i in np.where(counts == 1)[0]]
+        lone = [
+            f"{quoted(show(value))} (row {self.table.row_numbers[np.argmax(values == value)]})"
+            for value in distinct[counts == 1]
+        ]
         if lone and len(values) >= 10:
             slips = listed(lone, NAMES_IN_A_NOTE)
             notes.append(f"In {name}, a class with a single row may be a slip: {slips}.")

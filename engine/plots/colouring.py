@@ -6,7 +6,7 @@ import numpy as np
 
 from engine.arrays import Array
 from engine.net.network import Network
-from engine.plots.palette import Theme, class_colour, diverging, levels, shades
+from engine.plots.palette import CLASS_COLOURS, Theme, class_colour, diverging, levels, shades
 from engine.training.plane import MOST_NEURONS, Look, Plane
 
 FIELD_STRENGTH = 0.55  # paler than the points that lie on it
@@ -57,8 +57,9 @@ class Colouring:
         self.groups = np.zeros(len(data), int)  # each row's class, or its band of values
         column = data.y[:, self.output]
         if target is None:
-            values, self.groups = np.unique(column, return_inverse=True)
-            self.names = tuple(map(data.targets[self.output].show, values))
+            values, groups = np.unique(column, return_inverse=True)
+            if len(values) <= len(CLASS_COLOURS):  # more are amounts, which stay in one colour
+                self.names, self.groups = tuple(map(data.targets[self.output].show, values)), groups
         elif self.exclusive:
             self.names, self.groups = target.names, target.class_numbers(data.y)[:, 0]
             if not target.one_per_class:

@@ -96,6 +96,14 @@ class Scene(QObject):
             and (self.job.busy or perf_counter() < self._frame_due)
         ):
             return
+        if (
+            run is None
+            and not space.error
+            and self.frame
+            and self.frame.colouring.plane.data is data
+        ):
+            self._show(Frame(self.frame.colouring))  # a run is being prepared, on the same data
+            return
         if data is None:
             self._show(None)
             return
