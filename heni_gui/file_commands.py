@@ -103,10 +103,15 @@ class FileCommands(QObject):
         return Path(self._document.path or title_of(self._models.space.setup.source)).stem
 
     def save(self, then: Callable[[], object] | None = None) -> None:
-        if self._document.path:
-            self._document.save(self._document.path, then)
-        else:
+        document = self._document
+        if document.path is None:
             self.save_as(then)
+        elif document.changed_on_disk and self._models.errands.idle:  # else we are writing it
+            name = document.path.name
+            self._models.space.noticed.emit(f"{name} was changed elsewhere. Choose where to save.")
+            self.save_as(then)
+        else:
+            document.save(document.path, then)
 
     def save_as(self, then: Callable[[], object] | None = None) -> None:
         if path := ask_where_to_save(self._window, "Save", self._stem(), {SUFFIX[1:]: "Heni file"}):

@@ -85,7 +85,7 @@ class Menus:
         menu.addSeparator()
         self._add(menu, "save", "&Save", files.save, Keys.Save)
         self._add(menu, "save_as", "Save &As…", files.save_as, "Ctrl+Shift+S")
-        toggle = lambda: setattr(document, "left_out_columns", not document.left_out_columns)  # noqa: E731
+        toggle = document.toggle_left_out_columns
         self._add(menu, "left_out_columns", "Save &Left-out Columns Too", toggle).setCheckable(True)
         menu.addSeparator()
         exports = menu.addMenu("&Export")

@@ -7,6 +7,7 @@ from pathlib import Path
 from engine.disk import write_atomically
 from engine.files.csv_text import CSV_ENCODING, csv_text
 from engine.files.script import python_script
+from engine.plots import PICTURE_FORMATS
 from engine.training.names import neuron_name
 from engine.training.run import Run
 
@@ -18,7 +19,7 @@ CONTENTS = {
     "onnx": ("model",),
     "csv": ("history", "weights"),
     "html": ("report",),
-    **dict.fromkeys(("png", "svg", "pdf"), PICTURES),
+    **dict.fromkeys(PICTURE_FORMATS, PICTURES),
 }
 
 

@@ -10,6 +10,7 @@ from typing import Any
 from matplotlib.figure import Figure
 
 from engine.disk import check_destination, write_atomically
+from engine.plots import PICTURE_SUFFIXES
 from engine.plots.axes import Drawing
 from engine.plots.boundary import BoundaryPlot
 from engine.plots.colouring import Colouring
@@ -19,7 +20,6 @@ from engine.plots.palette import LIGHT, Theme
 from engine.training.plane import Plane
 from engine.training.run import Run
 
-PICTURE_FORMATS = ("png", "svg", "pdf")
 Size = tuple[float, float]  # inches
 LOSS_SIZE, BOUNDARY_SIZE, GRAPH_SIZE = (6.0, 3.6), (5.0, 4.2), (7.5, 4.8)
 
@@ -35,7 +35,7 @@ def render(drawing: Drawing, size: Size, form: str, theme: Theme = LIGHT) -> byt
 
 
 def save_picture(drawing: Drawing, size: Size, path: str | PathLike[str]) -> None:
-    check_destination(path, None, [f".{form}" for form in PICTURE_FORMATS])
+    check_destination(path, None, PICTURE_SUFFIXES)
     write_atomically(path, render(drawing, size, Path(path).suffix[1:].lower()))
 
 

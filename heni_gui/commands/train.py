@@ -13,6 +13,7 @@ from engine.data.sources import table_of, title_of
 from engine.disk import check_destination
 from engine.files.exports import export
 from engine.files.work import SUFFIX
+from engine.plots import PICTURE_SUFFIXES
 from engine.settings import as_text
 from engine.training.diagnosis import diagnose
 from engine.training.metrics import evaluate, score_name
@@ -29,7 +30,6 @@ from heni_gui.commands.shared import (
 )
 
 DIVERGED = 1
-PICTURE_SUFFIXES = (".png", ".svg", ".pdf")
 
 
 def add_arguments(parser: ArgumentParser) -> None:

@@ -57,7 +57,7 @@ class LiveCanvas(FigureCanvasQTAgg):
         return cast(P, self.plot)
 
     def refresh(self, background_too: bool = False) -> None:
-        if background_too or self._background is None:
+        if background_too or self.outdated:
             self.draw_idle()
             return
         self.restore_region(self._background)
@@ -93,7 +93,7 @@ class LiveCanvas(FigureCanvasQTAgg):
     def paintEvent(self, event: QPaintEvent) -> None:
         """Straight from the buffer, where the base class would copy it twice."""
         with QPainter(self) as painter:
-            if self._background is None:
+            if self.outdated:
                 painter.fillRect(self.rect(), to_hex(self.figure.get_facecolor()))
                 self.draw_idle()
             if hasattr(self, "renderer"):

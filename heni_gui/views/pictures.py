@@ -7,8 +7,9 @@ from PySide6.QtCore import Qt
 from PySide6.QtGui import QAction, QGuiApplication, QImage
 from PySide6.QtWidgets import QWidget
 
+from engine.plots import PICTURE_FORMATS
 from engine.plots.axes import Drawing
-from engine.plots.figures import PICTURE_FORMATS, Size, render, save_picture
+from engine.plots.figures import Size, render, save_picture
 from heni_gui.models.bundle import Models
 from heni_gui.views.dialogs import ask_where_to_save
 

@@ -34,8 +34,8 @@ class Sidebar(QFrame):
         self._appearance = models.appearance
         self.picker = DataPicker(models)
         self._of_data = self._form(OF_DATA)
-        self._regenerate = button("", "regenerate", "New points, or a new split into training and "
-                                  "test rows.", lambda: edits.regenerate(space))  # fmt: skip
+        tip = "New points, or a new split into training and test rows."
+        self._regenerate = button("", "regenerate", tip, lambda: edits.regenerate(space))
         self._of_data.addRow("", self._regenerate)
         self._data_box = box(self._of_data)
         own = [TruthTable(self, models), Pens(self, models)]

@@ -52,6 +52,31 @@ def test_save_quit_open_and_train_on_is_the_uninterrupted_run(user, files, tmp_p
     other.close()
 
 
+def test_saving_never_replaces_what_another_window_saved(user, files, tmp_path):
+    files += [tmp_path / "work.heni", tmp_path / "mine.heni"]
+    for _ in range(2):
+        user.act("save")
+        user.settle()
+    engine.train("and", epochs=3).save(tmp_path / "work.heni")
+    user.act("save")
+    user.settle()
+    assert [load(tmp_path / f"{name}.heni").setup.source for name in ("work", "mine")] == [
+        "and",
+        "xor",
+    ]
+
+
+def test_weights_set_by_hand_count_as_work_once_there_is_a_file(user, files, tmp_path):
+    user.type_weights([[[1]]], [[0]])
+    assert not user.window.isWindowModified()
+    files.append(tmp_path / "work.heni")
+    user.act("save")
+    user.settle()
+    assert not user.window.isWindowModified()
+    user.type_weights([[[2]]], [[0]])
+    assert user.window.isWindowModified()
+
+
 def test_someone_who_only_played_is_not_asked(user):
     user.data("typed")
     user.data("circle")
