@@ -23,19 +23,20 @@ QUICK_WORK = 3e7  # multiplications; more than this is done off the GUI thread
 
 
 class _Edit(QUndoCommand):
-    """Swaps two setups. Each remembers its run, for as long as the shelf keeps that."""
+    """Swaps two setups. A run that this replaces comes back, as long as the shelf keeps it."""
 
     def __init__(
         self, space: "Workspace", text: str, setup: Setup, run: Run | None, gesture: object
     ):
         super().__init__(text)
         self._space, self.gesture = space, gesture
-        self._other = setup, run and ref(run)
+        self._other = setup, ref(run) if run else None
 
     def redo(self) -> None:
         space, (setup, run) = self._space, self._other
-        self._other = space.setup, space.run and ref(space.run)
+        left, its_run = space.setup, space.run
         space.apply(setup, run() if run else None)
+        self._other = left, ref(its_run) if its_run and its_run is not space.run else None
 
     undo = redo
 

@@ -167,6 +167,15 @@ def test_divergence_is_explained_and_its_fix_can_be_undone(user):
     assert (user.space.run, user.find("lr").currentText()) == (broken, "10")
 
 
+def test_undoing_a_live_change_leaves_the_present_run_alone(user):
+    user.train()
+    user.type("lr", 0.5)
+    user.click("reset_button")
+    run = user.space.run
+    user.act("undo")
+    assert (user.space.run, user.find("lr").currentText()) == (run, "0.25")
+
+
 def test_a_bad_number_is_named_and_put_back(user):
     for typed, message in (("fast", "“fast” is not a number"), ("-1", "lr cannot be -1")):
         user.type("lr", typed)
