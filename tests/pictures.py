@@ -6,7 +6,7 @@ from pathlib import Path
 
 from PIL import Image
 from PySide6.QtGui import QImage
-from PySide6.QtWidgets import QApplication
+from PySide6.QtWidgets import QApplication, QLineEdit
 
 from heni_gui.views.table_dialog import TableDialog
 from heni_gui.worker import SPEEDS, USUAL_SPEED
@@ -24,6 +24,8 @@ def grab(widget):
 
 def shoot(user, name, widget=None):
     user.window.centralWidget().setFocus()
+    for typed in user.window.findChildren(QLineEdit):
+        typed.deselect()
     user.settle()
     spin(200)
     grab(widget or user.window).save(FOLDER / f"{name}.png", optimize=True)
@@ -41,6 +43,7 @@ def animate(user):
         afresh(user, data)
         user.type("epochs", epochs)
         user.window.centralWidget().setFocus()
+        spin(100)
         frames += [grab(user.window)] * 4
         user.click("train_button")
         while user.space.running:

@@ -94,9 +94,13 @@ class Colouring:
         return diverging(self.theme.field, strength, *ends, hard=hard and two)
 
     @cached_property
-    def _class_table(self) -> Array:
-        strengths = np.linspace(0, FIELD_STRENGTH, SHADES)
-        return np.stack([shades(self.theme.field, class_colour(s), strengths) for s in self.slots])
+    def _class_tables(self) -> dict[float, Array]:
+        """For each strength, (classes, SHADES) pixels."""
+        base, ramp = self.theme.field, np.linspace(0, 1, SHADES)
+        return {
+            strength: np.stack([shades(base, class_colour(s), strength * ramp) for s in self.slots])
+            for strength in (FIELD_STRENGTH, TILE_STRENGTH)
+        }
 
     def answer(self, outputs: Array, hard: bool, height: int, width: int) -> Array:
         """The boundary plot's background."""
@@ -112,7 +116,9 @@ class Colouring:
             np.maximum(best, share, out=best)
         chance = 1 / len(outputs)
         sureness = 0.8 if hard else ((best - chance) / (1 - chance)).clip(0, 1)
-        pixels: Array = self._class_table.take(winner + np.intp(sureness * (SHADES - 1)))
+        pixels: Array = self._class_tables[FIELD_STRENGTH].take(
+            winner + np.intp(sureness * (SHADES - 1))
+        )
         return pixels
 
     def neuron(self, values: Array, height: int, width: int) -> Array:
@@ -132,7 +138,9 @@ class Colouring:
         outputs = look.outputs[:MOST_NEURONS, ::-step, ::step]
         if self.exclusive:
             shade = (outputs.clip(0, 1) * (SHADES - 1)).astype(np.intp)
-            columns.append(self._class_table[np.arange(len(outputs))[:, None, None], shade])
+            columns.append(
+                self._class_tables[TILE_STRENGTH][np.arange(len(outputs))[:, None, None], shade]
+            )
         else:
             signed = np.stack([self.signed(values, i) for i, values in enumerate(outputs)])
             columns.append(self.table(TILE_STRENGTH).take(levels(signed).astype(np.intp)))
