@@ -4,14 +4,21 @@ from dataclasses import dataclass
 from functools import cached_property
 
 import numpy as np
+from PySide6.QtCore import QSize
+from PySide6.QtGui import QFontMetrics
 
 from engine.arrays import Array
 from engine.data import features
 from engine.net.network import BIAS, Parameter
 from engine.plots.graph_layout import CURVED_EDGES, GraphLayout, along_edges
+from engine.training.plane import MOST_NEURONS
+from heni_gui.models.appearance import Appearance
 from heni_gui.models.edits import features_in_use
+from heni_gui.views import shape_bar
 from heni_gui.workspace import Workspace
 
+NARROWEST_GAP, WIDEST_GAP = 50, 230  # between columns; a layer's controls need the first
+MARGINS, LEAST_HEIGHT, LEGEND_HEIGHT = 110, 150, 22
 EDGE_REACH = 5
 BIAS_REACH = 7
 _SHARES = np.linspace(0, 1, 80)
@@ -47,6 +54,27 @@ class Columns:
         return cls(
             (len(inputs), *settings.hidden, len(outputs)), inputs, outputs, keys, off, scaled
         )
+
+
+def least_size(columns: Columns, zoom: float) -> QSize:
+    return QSize(NARROWEST_GAP * (len(columns.sizes) - 1) + MARGINS, LEAST_HEIGHT) * zoom
+
+
+def lay_out(columns: Columns, size: QSize, appearance: Appearance) -> GraphLayout:
+    """Names get what room the layers can spare, and a few layers stay near the middle."""
+    zoom, metrics = appearance.zoom, QFontMetrics(appearance.font)
+    gaps = (len(columns.sizes) - 1) * zoom
+    spare = max(0, size.width() - least_size(columns, zoom).width()) / zoom
+
+    def room_for(names: tuple[str, ...], most: float) -> float:
+        return min(most * zoom, max(map(metrics.horizontalAdvance, names[:MOST_NEURONS])))
+
+    left = (48 + 18 * columns.scaled) * zoom + room_for(columns.inputs, min(120, 18 + spare / 2))
+    right = size.width() - 38 * zoom - room_for(columns.outputs, min(80, 8 + spare / 4))
+    slack = max(0.0, right - left - WIDEST_GAP * gaps) / 2
+    left, right = left + slack, max(left + 0.8 * NARROWEST_GAP * gaps, right - slack)
+    top, bottom = (shape_bar.HEIGHT + 6) * zoom, max(100, size.height() - LEGEND_HEIGHT * zoom)
+    return GraphLayout(columns.sizes, left, right, top, bottom, zoom)
 
 
 @dataclass(frozen=True)

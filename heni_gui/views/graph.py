@@ -7,7 +7,6 @@ from PySide6.QtCore import QEvent, QPointF, Qt
 from PySide6.QtGui import (
     QColor,
     QFocusEvent,
-    QFontMetrics,
     QKeyEvent,
     QMouseEvent,
     QPainter,
@@ -20,18 +19,16 @@ from PySide6.QtWidgets import QToolTip, QWidget
 
 from engine.arrays import Array
 from engine.net.network import BIAS, Parameter
-from engine.plots.graph_layout import GraphLayout
 from engine.training.names import neuron_name, parameter_name
 from heni_gui.models import edits
 from heni_gui.models.bundle import Models
-from heni_gui.views import shape_bar
-from heni_gui.views.diagram import Columns, Diagram
+from heni_gui.views.diagram import Columns, Diagram, lay_out, least_size
 from heni_gui.views.graph_painter import GraphPainter
 from heni_gui.views.parts import tooltip
+from heni_gui.views.shape_bar import ShapeBar
 from heni_gui.views.weight_editor import WeightEditor
 from heni_gui.worker import FULL_SPEED
 
-COLUMN_WIDTH = 50  # the least that a layer's controls need
 EDGE_SHARE = {True: 0.04, False: 0.3}  # of the time, that edges may take: at full speed, and below
 DRAG_STEP = 0.02  # of a weight, for each pixel
 Key = Qt.Key
@@ -48,7 +45,7 @@ class Graph(QWidget):
         self.setAttribute(Qt.WidgetAttribute.WA_OpaquePaintEvent)
         self.setFocusPolicy(Qt.FocusPolicy.StrongFocus)
         self.setMouseTracking(True)
-        self._bar = shape_bar.ShapeBar(self, models)
+        self._bar = ShapeBar(self, models)
         self.editor = WeightEditor(self, models.space)
         self.editor.moved_on.connect(self._edit_next)
         self._still: QPixmap | None = None
@@ -74,40 +71,18 @@ class Graph(QWidget):
         models.backprop.changed.connect(self.update)
 
     def _arrange(self) -> None:
-        appearance, columns = self._models.appearance, Columns.of(self._space)
-        zoom, metrics = appearance.zoom, QFontMetrics(appearance.font)
-
-        def room_for(names: tuple[str, ...], most: int) -> float:
-            return min(most * zoom, max(map(metrics.horizontalAdvance, names[:12])))
-
-        least = round(COLUMN_WIDTH * zoom * (len(columns.sizes) - 1))
-        self.setMinimumSize(least + round(110 * zoom), round(150 * zoom))
-        spare = max(0.0, (self.width() - least) / zoom - 110)
-        left = (48 + 18 * columns.scaled) * zoom + room_for(
-            columns.inputs, int(min(120, 18 + spare / 2))
-        )
-        right = self.width() - 38 * zoom - room_for(columns.outputs, int(min(80, 8 + spare / 4)))
-        slack = max(0.0, right - left - 230 * zoom * (len(columns.sizes) - 1)) / 2
-        top, bottom = (shape_bar.HEIGHT + 6) * zoom, max(100, self.height() - 22 * zoom)
-        layout = GraphLayout(
-            columns.sizes, left + slack, max(left + least * 0.8, right - slack), top, bottom, zoom
-        )
-        self.diagram = Diagram(columns, layout)
-        old = self._painter
-        if not old or (old.diagram, old.theme, old.size) != (
-            self.diagram,
-            appearance.theme,
-            self.rect(),
-        ):
-            self._painter = GraphPainter(
-                self.diagram, appearance.theme, appearance.font, self.rect()
-            )
+        appearance, columns, old = self._models.appearance, Columns.of(self._space), self._painter
+        self.setMinimumSize(least_size(columns, appearance.zoom))
+        self.diagram = Diagram(columns, lay_out(columns, self.size(), appearance))
+        wanted = self.diagram, appearance.theme, self.rect()
+        if not old or (old.diagram, old.theme, old.size) != wanted:
+            self._painter = GraphPainter(*wanted, appearance.font)
             self._still, self._pointed = None, None
             self.editor.finish(keep=False)
             self._tile_region = QRegion()
             for rects in self._painter.rects:
                 self._tile_region += rects[0].united(rects[-1])
-        self._bar.arrange(layout)
+        self._bar.arrange(self.diagram.layout)
         self._marks, self._steps = {}, None
         self._mark_idle_neurons()
         self.update()

@@ -35,7 +35,7 @@ def as_image(pixels: Array) -> QImage:
 class GraphPainter:
     """Made anew for each diagram, so that it can keep that diagram's shapes."""
 
-    def __init__(self, diagram: Diagram, theme: Theme, font: QFont, size: QRect) -> None:
+    def __init__(self, diagram: Diagram, theme: Theme, size: QRect, font: QFont) -> None:
         self.diagram, self.layout, self.theme, self.size = diagram, diagram.layout, theme, size
         self.font, self.small = QFont(font), QFont(font)
         self.small.setPixelSize(round(10.5 * self.layout.zoom))
