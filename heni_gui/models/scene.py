@@ -64,8 +64,10 @@ class Scene(QObject):
         self._refresh()
 
     def set_view(self, axes: Axes | None, output: int) -> None:
-        self.axes, self.output = axes, output
-        self._refresh()
+        """A choice made while other data was still on show does not apply."""
+        if self.frame and self.frame.colouring.plane.data is self._space.data:
+            self.axes, self.output = axes, output
+            self._refresh()
 
     def hover(self, neuron: tuple[int, int] | None) -> None:
         if neuron != self.hovered:

@@ -36,6 +36,15 @@ def test_a_preset_gives_way_to_what_the_user_changed(user):
     assert user.find("lr").currentText() == "0.003"
 
 
+def test_a_column_chosen_while_other_data_is_on_its_way_is_ignored(user):
+    user.data("penguins")
+    user.click("data_iris")
+    user.choose("up", "year")
+    user.settle()
+    assert user.find("up").currentText() in [column.name for column in user.space.data.inputs]
+    assert user.models.scene.axes is None
+
+
 def test_regenerate_and_test_points(user):
     user.data("circle")
 
