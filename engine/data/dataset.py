@@ -48,6 +48,11 @@ class Dataset:
     def __len__(self) -> int:
         return len(self.x)
 
+    @property
+    def is_truth_table(self) -> bool:
+        """A few exact rows, as opposed to a sample of something."""
+        return self.origin in ("gate", "typed")
+
     def row_number(self, row: int) -> int:
         return row + 1 if self.row_numbers is None else int(self.row_numbers[row])
 

@@ -66,7 +66,7 @@ def score_name(problem: Problem) -> str:
 def _solving_score(problem: Problem) -> float:
     if problem.target.classes is None:
         return SOLVED_R2
-    return 1.0 if problem.data.origin in ("gate", "typed") else SOLVED_ACCURACY
+    return 1.0 if problem.data.is_truth_table else SOLVED_ACCURACY
 
 
 def solved(problem: Problem, scores: Scores) -> Number:

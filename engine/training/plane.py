@@ -66,7 +66,7 @@ class Plane:
             reach = max(REACH, float(np.ceil(np.abs(values).max(initial=0))))
             return -reach, reach
         low, high = float(values.min()), float(values.max())
-        share = 0.3 if self.data.origin in ("gate", "typed") else 0.06
+        share = 0.3 if self.data.is_truth_table else 0.06
         margin = share * (high - low) or max(1.0, abs(low))
         return low - margin, high + margin
 

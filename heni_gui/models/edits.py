@@ -16,7 +16,6 @@ MOST_LAYERS = 12
 MOST_NEURONS = 512
 MOST_DRAWN = 3000
 MOST_TYPED_ROWS, MOST_TYPED_COLUMNS = 256, 8
-TYPEABLE = ("gate", "typed")
 ERASER_REACH = 0.6
 
 
@@ -145,7 +144,7 @@ def erase_points(
 
 def set_cell(space: Workspace, row: int, column: int, value: float) -> None:
     data = space.data
-    if data is not None and data.origin in TYPEABLE:
+    if data is not None and data.is_truth_table:
         cells = np.hstack([data.x, data.y])
         if cells[row, column] != value:
             cells[row, column] = value
@@ -157,7 +156,7 @@ def resize_table(
 ) -> None:
     """Add or remove one row, input or target. A row is removed `at` a place, else at the end."""
     data = space.data
-    if data is None or data.origin not in TYPEABLE:
+    if data is None or not data.is_truth_table:
         return
     x, y = data.x, data.y
     if rows < 0 and len(data) > 1:

@@ -29,7 +29,7 @@ def scores_in_words(problem: Problem, scores: Scores) -> tuple[str, str]:
     if scores.train_score is None:
         return losses, ""
     classes = problem.target.classes is not None
-    if classes and problem.data.origin in ("gate", "typed") and not tested:
+    if classes and problem.data.is_truth_table and not tested:
         rows = len(problem.rows["train"])
         return losses, f"Correct {round(scores.train_score * rows)} / {rows}"
 
