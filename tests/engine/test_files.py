@@ -20,7 +20,7 @@ from engine.training.setup import Setup
 from engine.training.trainer import Trainer
 from tests.examples import XOR_X
 
-FORMAT_1 = Path(__file__).with_name("format_1.heni")
+FORMAT_1 = Path(__file__).with_name("format_1") / "window.heni"
 
 
 @pytest.fixture
