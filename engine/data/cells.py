@@ -3,6 +3,7 @@
 import re
 from dataclasses import dataclass
 from functools import cached_property
+from typing import Literal
 
 import numpy as np
 
@@ -10,6 +11,8 @@ from engine.arrays import Array, spaced
 from engine.data.dataset import label_key
 from engine.data.numerals import GAP_WORDS, is_gap, number_text
 
+Kind = Literal["number", "category"]
+Role = Literal["input", "target", "ignored"]
 WORDS_LOOKED_AT = 200
 WORDS_MERGED = 20_000  # more are too many for categories however they are spelt
 _MONTH = r"(?:jan|feb|mar|apr|may|jun|jul|aug|sep|oct|nov|dec)[a-z]*\.?"
@@ -44,6 +47,9 @@ class Cells:
     numbers: Array  # each cell's number, or NaN
     codes: Array  # each cell's place in `words`
     words: tuple[str, ...]  # the first is "": such a cell is empty, or kept only as its number
+    # What the file itself says of the column, as ARFF and Orange's files do.
+    declared_kind: Kind | None = None
+    declared_role: Role | None = None
 
     def __post_init__(self) -> None:
         self.numbers.flags.writeable = self.codes.flags.writeable = False

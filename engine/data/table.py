@@ -5,6 +5,7 @@ import re
 from collections.abc import Iterable, Mapping, Sequence
 from dataclasses import dataclass, replace
 from functools import cached_property
+from pathlib import Path
 from typing import Any
 from unicodedata import normalize
 
@@ -28,6 +29,8 @@ class Table:
     notes: tuple[str, ...] = ()
     sheets: tuple[str, ...] = ()
     sheet: str = ""
+    encoding: str = ""  # the codec that was guessed or asked for; none for Unicode that says so
+    path: Path | None = None  # where it was read from; never saved
 
     def __len__(self) -> int:
         return len(self.row_numbers)
