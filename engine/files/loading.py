@@ -2,6 +2,7 @@
 
 import json
 import zlib
+from collections.abc import Iterator
 from dataclasses import replace
 from os import PathLike
 from pathlib import Path
@@ -9,15 +10,17 @@ from tokenize import TokenError
 from zipfile import BadZipFile, ZipFile
 
 import numpy as np
+from pydantic import ValidationError
 
 from engine.arrays import Array
 from engine.data import features
 from engine.data.dataset import Column, Dataset
 from engine.data.encoding import InputCoding
 from engine.data.sources import BUILT_IN, Source
-from engine.data.table import Table
+from engine.data.table import Table, quoted
 from engine.data.target import TargetCoding
 from engine.files import schema
+from engine.files.upgrade import upgrade
 from engine.files.work import INDEX, MOST_BYTES, MOST_INDEX_BYTES, Work
 from engine.net.losses import PAIRS
 from engine.net.network import Network, Shape
@@ -86,14 +89,41 @@ def _read_index(archive: ZipFile) -> schema.SavedWork:
     with archive.open(INDEX) as member:
         index = json.loads(member.read(MOST_INDEX_BYTES))
     if index["format"] > schema.FORMAT:
-        raise _Refused(
-            f"was saved by a newer Heni, in format {index['format']}; this one reads format "
-            f"{schema.FORMAT}. Update Heni to open it"
-        )
+        raise _newer(f"is in format {index['format']}")
+    upgrade(index)
     try:
-        return schema.SavedWork.model_validate(index)
-    except ValueError:
+        saved = schema.SavedWork.model_validate(index)
+    except ValidationError as error:
+        faults = error.errors()
+        if all(fault["type"] == "extra_forbidden" for fault in faults):
+            raise _newer(f"has the field {quoted(str(faults[0]['loc'][-1]))}") from None
         raise _Mismatch from None
+    _require(saved.format == schema.FORMAT)
+    if unknown := next(_unknown_names(saved), None):
+        raise _newer(f"uses {unknown}")
+    return saved
+
+
+def _newer(evidence: str) -> _Refused:
+    return _Refused(
+        f"was saved by a newer Heni: it {evidence}, which this one does not know. "
+        "Update Heni to open it"
+    )
+
+
+def _unknown_names(saved: schema.SavedWork) -> Iterator[str]:
+    """A release can add options, choices and data sets without a new format."""
+    for values in saved.settings:
+        for name, value in values.items():
+            if name not in OPTIONS:
+                yield f"the option {quoted(name)}"
+            elif choices := OPTIONS[name].choices:
+                for choice in value if isinstance(value, list) else [value]:
+                    if isinstance(choice, str) and choice not in choices:
+                        yield f"{quoted(choice)} for {name}"
+    for setup in (saved.setup, *(run.setup for run in saved.runs)):
+        if setup.built_in and setup.built_in not in BUILT_IN:
+            yield f"the data set {quoted(setup.built_in)}"
 
 
 class _Reader:

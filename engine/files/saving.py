@@ -60,6 +60,7 @@ class _Writer:
         return schema.SavedWork(
             format=schema.FORMAT,
             note=work.note.encode(errors="replace").decode(),
+            command=work.command,
             left_out_columns=work.left_out_columns,
             setup=self._setup(work.setup),
             current=work.runs.index(work.current) if work.current else None,

@@ -1,4 +1,4 @@
-"""The JSON inside a .heni file, format 1. An array is named by its place in the zip."""
+"""The JSON inside a .heni file, in today's format. An array is named by its place in the zip."""
 
 from typing import Any
 
@@ -15,7 +15,7 @@ from pydantic import (
 from engine.data.dataset import Origin
 from engine.training.checkpoint import Stop
 
-FORMAT = 1
+FORMAT = 2
 ArrayName = str
 Index = NonNegativeInt  # into one of the file's lists
 
@@ -100,6 +100,7 @@ class SavedRun(Part):
 class SavedWork(Part):
     format: int
     note: str
+    command: str  # a digest of the command that wrote the file, if one did
     left_out_columns: bool
     setup: SavedSetup
     current: Index | None

@@ -20,6 +20,7 @@ class Work:
     note: str = ""
     own_data: list[Dataset] = field(default_factory=list)  # drawn or typed, in use or not
     left_out_columns: bool = False  # whether a table's left-out columns keep their cells
+    command: str = ""  # stands for the command that made this, which may replace its own result
 
     @classmethod
     def of(cls, run: Run) -> "Work":

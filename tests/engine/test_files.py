@@ -160,7 +160,7 @@ def test_foreign_newer_and_oversized_files_are_named(saved, monkeypatch):
         patch.setattr(loading, "MOST_BYTES", 1000)
         with pytest.raises(ValueError, match="would unpack"):
             load(saved)
-    rewrite(saved, lambda members: members.update({"heni.json": '{"format": 2, "new": 1}'}))
+    rewrite(saved, lambda members: members.update({"heni.json": '{"format": 3, "new": 1}'}))
     with pytest.raises(ValueError, match="newer Heni"):
         load(saved)
     rewrite(saved, lambda members: members.pop("heni.json"))
@@ -189,3 +189,26 @@ def test_a_failed_save_leaves_the_old_file_whole(saved, mishap, outcome):
     assert process.returncode != 0
     assert outcome in process.stderr
     assert saved.read_bytes() == before
+
+
+@pytest.mark.parametrize("released", [False, True])
+@pytest.mark.parametrize(
+    ("change", "named"),
+    [
+        (lambda index: index["settings"][0].update(warm_up=3), "the option “warm_up”"),
+        (lambda index: index["settings"][0].update(activation="gelu"), "“gelu” for activation"),
+        (lambda index: index["runs"][0].update(colour="red"), "the field “colour”"),
+        (lambda index: index["setup"].update(built_in="clouds"), "the data set “clouds”"),
+    ],
+)
+def test_what_only_a_later_release_knows_makes_a_file_newer(saved, released, change, named):
+    def edit(members):
+        index = json.loads(members["heni.json"])
+        change(index)
+        members["heni.json"] = json.dumps(index)
+
+    if released:
+        saved.write_bytes(FORMAT_1.read_bytes())
+    rewrite(saved, edit)
+    with pytest.raises(ValueError, match=f"newer Heni: it .* {named}"):
+        load(saved)

@@ -1,0 +1,23 @@
+"""Brings the index of an older .heni file up to today's format, one format at a time.
+
+A step works on plain JSON and names no live class, so it stays true when those change. It gives
+each new field the value under which the file's runs go on as they did.
+"""
+
+from collections.abc import Callable
+from typing import Any
+
+Index = dict[str, Any]
+
+
+def _from_format_1(index: Index) -> None:
+    index["command"] = ""
+
+
+STEPS: dict[int, Callable[[Index], None]] = {1: _from_format_1}
+
+
+def upgrade(index: Index) -> None:
+    while index["format"] in STEPS:
+        STEPS[index["format"]](index)
+        index["format"] += 1
