@@ -18,7 +18,8 @@ def split(rows: Array, groups: Array, share: float, random: Generator) -> tuple[
     wanted = sizes * share
     taken = np.minimum(wanted.astype(int), sizes - 1)
     # What rounding down left over goes to the groups that lost most by it.
-    spare = [index for index in np.argsort(taken - wanted) if taken[index] < sizes[index] - 1]
+    order = np.argsort(taken - wanted, kind="stable")  # else ties fall by the processor
+    spare = [index for index in order if taken[index] < sizes[index] - 1]
     taken[spare[: max(0, round(len(rows) * share) - taken.sum())]] += 1
     aside = np.concatenate([shuffled[group == index][:count] for index, count in enumerate(taken)])
     return np.setdiff1d(rows, aside), np.sort(aside)
