@@ -26,3 +26,14 @@ def spaced(rows: Array, most: int) -> Array:
     places[-1] = len(rows) - 1
     picked: Array = rows[places]
     return picked
+
+
+def only_rounding(spread: Any, size: Any, dtype: np.dtype) -> Any:
+    """Whether numbers that spread so little are one number, as 0.3 and 0.1 + 0.2 are."""
+    return spread <= np.abs(size) * (2e-7 if dtype == np.float32 else 1e-14)
+
+
+def scale_of(spread: Array, mean: Array, dtype: np.dtype) -> Array:
+    """What to divide by to standardise. Rounding noise is not blown up into a signal."""
+    constant = np.where(spread > 0, np.maximum(1, np.abs(mean)), 1.0)
+    return np.where(only_rounding(spread, mean, dtype), constant, spread)

@@ -10,9 +10,9 @@ import numpy as np
 
 from engine.arrays import Array, frozen
 from engine.data.dataset import Dataset, finite_numbers, from_arrays
-from engine.data.encoding import is_one_row
+from engine.data.encoding import as_rows, is_one_row
 from engine.data.sources import find_source
-from engine.data.table import counted
+from engine.data.task import guess_task
 from engine.files.exports import export
 from engine.files.work import Work
 from engine.net.network import Network
@@ -107,7 +107,10 @@ class HeniNet:
         if self._given:
             parameters = unfolded(self._given.network, problem.inputs, problem.target)
             start = Network(problem.shape(self.settings), parameters)
-        self.run = Run.begin(Setup(data, dict(self.settings), start), problem, curve_points=None)
+        settings = self.settings
+        if settings.task == "auto" and guess_task(data.targets, data.y) != problem.target.task:
+            settings = settings.but(task=problem.target.task)  # a file has no `layers` to say it
+        self.run = Run.begin(Setup(data, dict(settings), start), problem, curve_points=None)
         return self.train_on()
 
     def train_on(self) -> "HeniNet":
@@ -121,12 +124,9 @@ class HeniNet:
         """Probabilities or values, (rows, outputs). With `rnd`, the labels as they were given."""
         model = self._model()
         one_row = is_one_row(X)
-        x = model.inputs.parse([X] if one_row else X)
-        for name, count in model.inputs.count_unseen(x).items():
-            warn(
-                f"{name} has a category not seen in training in {counted(count, 'row')}.",
-                stacklevel=2,
-            )
+        x, notes = model.inputs.parse(as_rows(X))
+        for note in notes:
+            warn(note, stacklevel=2)
         outputs = model.predict(x)
         if rnd:
             outputs = model.target.answers(outputs)

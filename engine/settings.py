@@ -118,8 +118,9 @@ class Settings(BaseModel):
     features: Annotated[tuple[str, ...] | None, Option(
         "Features", "What the network is fed, for data with one or two inputs.", "data",
         {name: name for name in FEATURES}, unset="auto")] = None
-    target: Annotated[str | None, Option(
-        "Target", "The table's column to predict: a name, or a number from 1.", "data")] = None
+    target: Annotated[str | tuple[str, ...] | None, Option(
+        "Target", "The table's column to predict: a name, or a number from 1. There may be "
+        "several.", "data")] = None
     ignore: Annotated[tuple[str, ...], Option(
         "Left out", "Columns to leave out.", "data")] = ()
     use: Annotated[tuple[str, ...], Option(
@@ -130,6 +131,9 @@ class Settings(BaseModel):
         "Numbers", "Columns to read as numbers; a word in one counts as missing.", "data")] = ()
     sheet: Annotated[str | None, Option(
         "Sheet", "The workbook's sheet: a name, or a number from 1.", "data")] = None
+    encoding: Annotated[str | None, Option(
+        "Encoding", "How a text file's bytes are read, such as cp1250. Left alone, it is Unicode "
+        "or else this system's code page.", "data")] = None
     # fmt: on
 
     @model_validator(mode="before")
@@ -189,7 +193,8 @@ OPTIONS: dict[str, Option] = {
     for name, info in Settings.model_fields.items()
 }
 COLUMN_LISTS = ("ignore", "use", "categorical", "numeric")
-TABLE_OPTIONS = ("target", *COLUMN_LISTS, "sheet")
+READING_OPTIONS = ("sheet", "encoding")  # these act as a file is read, and never afterwards
+TABLE_OPTIONS = ("target", *COLUMN_LISTS, *READING_OPTIONS)
 GENERATOR_OPTIONS = ("points", "noise")
 
 
@@ -230,11 +235,16 @@ def _read_columns(value: Any) -> Any:
     return [_read_column(item) for item in (value if isinstance(value, list | tuple) else [value])]
 
 
+def _read_targets(value: Any) -> Any:
+    names = _read_columns(value)
+    return names[0] if len(names) == 1 else names or None
+
+
 _READERS = {
     "hidden": _read_hidden,
     "activation": _read_activation,
     "features": _read_features,
-    "target": _read_column,
+    "target": _read_targets,
     "sheet": _read_column,
     **dict.fromkeys(COLUMN_LISTS, _read_columns),
 }

@@ -7,8 +7,8 @@ from typing import Literal
 
 import numpy as np
 
-from engine.arrays import Array, spaced
-from engine.data.dataset import label_key
+from engine.arrays import Array, only_rounding, spaced
+from engine.data.cell_reader import label_key
 from engine.data.numerals import GAP_WORDS, is_gap, number_text
 
 Kind = Literal["number", "category"]
@@ -38,6 +38,10 @@ class Facts:
     labels: int  # distinct values, were the column read as categories
     dates: bool
     padded: bool  # some whole numbers start with a zero, as codes do
+    long: bool  # some whole numbers have more digits than a float holds
+    respelt: bool  # one number is written in ways that would be different labels: 3.1 and 3.10
+    constant: bool  # its numbers are one number, but for rounding
+    blanks: int  # cells that would be missing, were the column read as categories
 
 
 @dataclass(frozen=True, eq=False)
@@ -47,6 +51,9 @@ class Cells:
     numbers: Array  # each cell's number, or NaN
     codes: Array  # each cell's place in `words`
     words: tuple[str, ...]  # the first is "": such a cell is empty, or kept only as its number
+    unit: str = ""  # that was taken off its numbers
+    decimal: str = "."
+    format_1: bool = False  # saved in that format, whose readings and guesses it keeps
     # What the file itself says of the column, as ARFF and Orange's files do.
     declared_kind: Kind | None = None
     declared_role: Role | None = None
@@ -76,20 +83,42 @@ class Cells:
         word_cells = is_word[self.codes]
         words = [self.words[code] for code in spaced(np.flatnonzero(is_word), WORDS_LOOKED_AT)]
         labels = [self.words[code] for code in others if self.words[code] not in GAP_WORDS]
-        keys = set(map(label_key, labels)) if len(labels) <= WORDS_MERGED else labels
+        keys = set(map(self.key, labels)) if len(labels) <= WORDS_MERGED else labels
+        spelt = len(distinct)
+        if len(distinct) < len(self.words) - len(others) <= WORDS_MERGED:
+            used = np.unique(self.codes[~unread]).tolist()
+            spelt = max(spelt, len({self.key(self.words[code]) for code in used if code}))
+        low, high = (float(distinct[0]), float(distinct[-1])) if len(distinct) else (np.nan, np.nan)
+        is_blank = np.zeros(len(self.words), bool)
+        is_blank[[code for code in others if self.words[code] in GAP_WORDS]] = True
         return Facts(
             numbers=int((~unread).sum()),
             distinct_numbers=len(distinct),
-            low=float(distinct[0]) if len(distinct) else np.nan,
-            high=float(distinct[-1]) if len(distinct) else np.nan,
+            low=low,
+            high=high,
             whole=bool((distinct == np.floor(distinct)).all()),
             words=int(word_cells.sum()),
             distinct_words=int(is_word.sum()),
             first_word=int(word_cells.argmax()),
-            labels=len(keys) + len(distinct),
+            labels=len(keys) + spelt,
             dates=sum(bool(_DATE.fullmatch(word)) for word in words) > 0.7 * len(words),
             padded=any(word[:1] == "0" and word[1:].isdigit() for word in self.words),
+            long=max(-low, high) >= 1e15 and any(word[15:].isdigit() for word in self.words),
+            respelt=spelt > len(distinct),
+            constant=bool(only_rounding(high - low, high, np.dtype(float))),
+            blanks=int(is_blank[self.codes[unread]].sum()),
         )
+
+    def key(self, word: str) -> str:
+        return label_key(word, self.format_1)
+
+    def spellings(self) -> tuple[list[str], Array]:
+        """Like `words` and `codes`, but with a text also for cells kept only as their number."""
+        bare = (self.codes == 0) & ~np.isnan(self.numbers)
+        bare_numbers, places = np.unique(self.numbers[bare], return_inverse=True)
+        codes = self.codes.astype(int)
+        codes[bare] = len(self.words) + places
+        return [*self.words, *map(number_text, bare_numbers)], codes
 
     @cached_property
     def categories(self) -> tuple[tuple[str, ...], Array]:
@@ -97,18 +126,14 @@ class Cells:
 
         Numbers come first and in order of size, then words by alphabet.
         """
-        bare = (self.codes == 0) & ~np.isnan(self.numbers)
-        bare_numbers, places = np.unique(self.numbers[bare], return_inverse=True)
-        words = [*self.words, *map(number_text, bare_numbers)]
-        codes = self.codes.astype(int)
-        codes[bare] = len(self.words) + places
+        words, codes = self.spellings()
         sizes = np.full(len(words), np.inf)
         sizes[codes] = np.nan_to_num(self.numbers.astype(float), nan=np.inf)
         counts = np.bincount(codes, minlength=len(words))
         spellings: dict[str, list[int]] = {}
         for code in np.argsort(-counts, kind="stable").tolist():
             if counts[code] and words[code] not in GAP_WORDS:
-                spellings.setdefault(label_key(words[code]), []).append(code)
+                spellings.setdefault(self.key(words[code]), []).append(code)
         keys = sorted(spellings, key=lambda key: (sizes[spellings[key][0]], key))
         place_of = np.full(len(words), np.nan, np.float32)
         for place, key in enumerate(keys):

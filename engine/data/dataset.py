@@ -1,33 +1,24 @@
 """Rows of inputs and targets, in the user's own units and labels."""
 
 from dataclasses import dataclass
-from math import isfinite
 from typing import Any, Literal
-from unicodedata import normalize
 
 import numpy as np
 
 from engine.arrays import Array
+from engine.data.cell_reader import CellReader
+from engine.digits import readable
 
-Label = str | int | float | bool
 Origin = Literal["gate", "generated", "drawn", "typed", "table", "arrays"]
 SUBSCRIPTS = str.maketrans("0123456789", "₀₁₂₃₄₅₆₇₈₉")
-MISSING_WORDS = frozenset(
-    {"", "?", "NA", "N/A", "n/a", "na", "#N/A", "NaN", "nan", "NAN", "NULL", "null", "<NA>"}
-)
+LARGEST_EXACT = 2**53  # past this, a float cannot tell whole numbers apart
 
 
-@dataclass(frozen=True)
-class Column:
-    """A column holds numbers or, when it has `labels`, each row's place among them."""
-
-    name: str
-    labels: tuple[Label, ...] | None = None
-
+class Column(CellReader):
     def show(self, value: float) -> str:
         if np.isnan(value):
             return ""
-        return f"{value:.6g}" if self.labels is None else str(self.labels[int(value)])
+        return readable(value) if self.labels is None else str(self.labels[int(value)])
 
 
 @dataclass(frozen=True, eq=False)
@@ -44,30 +35,22 @@ class Dataset:
     # How `fit` was given y, so that predicted labels come back in the same form.
     label_dtype: str = ""
     column_shaped: bool = False
+    every_combination: bool = False  # a table with one row for each case of two-valued inputs
 
     def __len__(self) -> int:
         return len(self.x)
 
     @property
-    def is_truth_table(self) -> bool:
-        """A few exact rows, as opposed to a sample of something."""
+    def can_be_typed_in(self) -> bool:
         return self.origin in ("gate", "typed")
+
+    @property
+    def is_truth_table(self) -> bool:
+        """Exact rows, as opposed to a sample of something."""
+        return self.can_be_typed_in or self.every_combination
 
     def row_number(self, row: int) -> int:
         return row + 1 if self.row_numbers is None else int(self.row_numbers[row])
-
-
-def label_key(label: object) -> str:
-    """Labels with one key are one label: outer blanks, case and 1 against 1.0 do not count.
-
-    Single letters keep their case, since `a` and `A` are usually meant to differ.
-    """
-    text = normalize("NFKC", str(label)).strip()
-    try:
-        number = float(text)
-    except ValueError:
-        return text if len(text) == 1 else text.casefold()
-    return f"{number:.15g}" if isfinite(number) else text.casefold()
 
 
 def numbered(letter: str, count: int) -> tuple[Column, ...]:
@@ -121,6 +104,9 @@ def from_arrays(inputs: Any, targets: Any) -> Dataset:
                 raise ValueError(f"y holds NaN or None at index [{gaps.index(True)}].")
             labels, y[:, index] = np.unique(cells[:, index].astype(str), return_inverse=True)
             columns[index] = Column(column.name, tuple(labels.tolist()))
+    elif _are_long_codes(given):
+        labels, places = np.unique(cells, return_inverse=True)
+        columns, y = [Column("y", tuple(labels.tolist()))], places.reshape(-1, 1).astype(float)
     else:
         y = finite_numbers(given, "y").reshape(cells.shape).astype(float)
     names = getattr(inputs, "columns", None)
@@ -134,6 +120,14 @@ def from_arrays(inputs: Any, targets: Any) -> Dataset:
         label_dtype=given.dtype.str if given.dtype.kind in "biuf" else "",
         column_shaped=given.ndim == 2,
     )
+
+
+def _are_long_codes(y: Array) -> bool:
+    """One target of whole numbers that repeat, and that a float would not keep."""
+    whole = y.dtype.kind in "iu" or (y.dtype == object and all(type(v) is int for v in y.flat))
+    if not whole or y.size != len(y) or max(int(y.max()), -int(y.min())) <= LARGEST_EXACT:
+        return False
+    return len(np.unique(y)) <= max(2, len(y) / 2)
 
 
 def _rectangular(values: Any, name: str) -> Array:

@@ -1,20 +1,20 @@
 """From the user's inputs to the network's: parse, fill, one-hot or features, scale."""
 
-from collections.abc import Iterator
+from collections.abc import Iterable, Iterator
 from dataclasses import dataclass, replace
 from functools import cached_property
 from typing import Any
 
 import numpy as np
 
-from engine.arrays import Array, spaced
+from engine.arrays import Array, scale_of, spaced
 from engine.data import features as feature_table
-from engine.data.dataset import MISSING_WORDS, Column, Dataset, finite_numbers, label_key
+from engine.data.dataset import Column, Dataset, finite_numbers
 from engine.data.features import FEATURES
+from engine.data.table import counted, listed, name_key
 
 CHUNK_CELLS = 500_000  # large data is encoded in pieces, so that it never exists twice
 TYPICAL_CELLS = 2_000_000  # a median of more cells than this is taken from a sample
-UNSEEN = -1
 
 
 @dataclass(frozen=True, eq=False)
@@ -60,7 +60,8 @@ class InputCoding:
         if not np.isfinite(spread).all():
             name = self.names[int(np.isfinite(spread).argmin())]
             raise ValueError(f"The numbers in {name} are too large to work with.")
-        return replace(self, mean=centre + shift, spread=np.where(spread > 0, spread, 1.0))
+        mean = centre + shift
+        return replace(self, mean=mean, spread=scale_of(spread, mean, x.dtype))
 
     @cached_property
     def sources(self) -> list[tuple[int, int | None]]:
@@ -100,28 +101,51 @@ class InputCoding:
             wide = self.expand(x)
             return wide if self.mean is None else (wide - self.mean) / self.spread
 
-    def parse(self, rows: Any) -> Array:
-        """Raw rows, in the order of the input columns, as numbers and category codes."""
-        names = [column.name for column in self.columns]
-        if set(names) <= set(getattr(rows, "columns", ())):  # a data frame, in any order
-            rows = rows[names]
+    def parse(self, rows: Any) -> tuple[Array, list[str]]:
+        """Raw rows, in the order of the input columns, as numbers and category codes; and notes."""
+        rows = self._in_order(rows)
         cells: Array = _as_cells(rows) if self.allows_gaps else finite_numbers(rows, "X")
         if cells.ndim != 2 or cells.shape[1] != len(self.columns):
             raise ValueError(
                 f"Each row needs {len(self.columns)} inputs, but X has the shape {cells.shape}."
             )
         if not self.allows_gaps:
-            return cells
-        return np.column_stack([parse_cells(c, cells[:, i]) for i, c in enumerate(self.columns)])
+            return cells, []
+        x, notes = np.empty(cells.shape), []
+        for index, (column, own) in enumerate(zip(self.columns, cells.T, strict=True)):
+            if column.labels is None and own.dtype.kind in "fiub" and not np.isinf(own).any():
+                x[:, index] = own
+            else:
+                x[:, index], remarks = column.read(own)
+                notes += remarks
+        return x, notes + self.unseen_notes(x.T)
 
-    def count_unseen(self, x: Array) -> dict[str, int]:
-        """How many rows of each column hold a category that training never met."""
+    def _in_order(self, rows: Any) -> Any:
+        """A data frame's columns are matched by name. Only nameless ones go by their order."""
+        given = list(getattr(rows, "columns", ()))
+        by_name = {name_key(str(name)): name for name in given} | {name: name for name in given}
+        names = [column.name for column in self.columns]
+        found = [by_name.get(name, by_name.get(name_key(name))) for name in names]
+        if None not in found:
+            return rows[found]
+        if any(own is not None and given.index(own) != place for place, own in enumerate(found)):
+            missing = [name for name, own in zip(names, found, strict=True) if own is None]
+            raise ValueError(f"X lacks columns that the network needs: {listed(missing)}.")
+        return rows
+
+    def unseen_notes(self, columns: Iterable[Array]) -> list[str]:
+        """On each column with a category that training never met."""
         counts = {
             column.name: int((~np.isin(values, seen) & ~np.isnan(values)).sum())
-            for column, seen, values in zip(self.columns, self.seen, x.T, strict=True)
+            for column, seen, values in zip(self.columns, self.seen, columns, strict=True)
             if seen
         }
-        return {name: count for name, count in counts.items() if count}
+        return [
+            f"{name} has a category not seen in training in {counted(count, 'row')}. "
+            "There it counts as none of the known ones."
+            for name, count in counts.items()
+            if count
+        ]
 
 
 def is_one_row(rows: Any) -> bool:
@@ -131,28 +155,15 @@ def is_one_row(rows: Any) -> bool:
     )
 
 
+def as_rows(rows: Any) -> Any:
+    """One row as a table of one. A row of a data frame keeps its names."""
+    if not is_one_row(rows):
+        return rows
+    return rows.to_frame().T if hasattr(rows, "to_frame") else [rows]
+
+
 def _as_cells(rows: Any) -> Array:
     return rows if isinstance(rows, np.ndarray) else np.asarray(rows, object)
-
-
-def parse_cells(column: Column, cells: Array) -> Array:
-    if column.labels is None and cells.dtype.kind in "fiu" and not np.isinf(cells).any():
-        return cells.astype(float)
-    codes = {label_key(label): code for code, label in enumerate(column.labels or ())}
-    values = np.full(len(cells), np.nan)
-    for row, cell in enumerate(cells):
-        if cell is None or str(cell).strip() in MISSING_WORDS:
-            continue
-        if column.labels is not None:
-            values[row] = codes.get(label_key(cell), UNSEEN)
-            continue
-        try:
-            values[row] = float(cell)
-        except (TypeError, ValueError):
-            values[row] = np.inf
-        if np.isinf(values[row]):
-            raise ValueError(f"{column.name} needs a number, but row {row + 1} has “{cell}”.")
-    return values
 
 
 def _medians(x: Array) -> Array:

@@ -1,16 +1,17 @@
 """Gathering a table's columns from the pieces that pandas parses."""
 
 import re
+from collections import Counter
 from collections.abc import Callable, Sequence
 from typing import TYPE_CHECKING
-from unicodedata import normalize
 
 import numpy as np
 
-from engine.arrays import Array
+from engine.arrays import Array, spaced
+from engine.data.cell_reader import tidy
 from engine.data.cells import Cells, no_codes, no_numbers
 from engine.data.layout import Row
-from engine.data.numerals import GAP_WORDS, readings
+from engine.data.numerals import GAP_WORDS, is_gap, readings, split_unit
 from engine.data.table import quoted
 
 if TYPE_CHECKING:
@@ -21,11 +22,9 @@ WORDS_AT_ONCE = 20_000
 FLOAT32_CELLS = 10_000_000
 FLOAT32_WHOLE = 2**24  # float32 holds every whole number below this
 _SWAP_MARKS = str.maketrans(".,", ",.")
-_CONTROLS = re.compile(r"\x1b\[[\d;]*m|[\x00\u200b\ufeff]")
-
-
-def tidy(cell: str) -> str:
-    return normalize("NFC", cell if cell.isprintable() else _CONTROLS.sub("", cell)).strip()
+FEW_VALUES = 40  # in the first rows: such a column may hold labels
+NARROW = 100  # columns
+_MULTIPLIER = re.compile(r"[kmbl]|mn|mm|bn|cr|mio|mrd|lakh|crore|thousand|[mb]illion")
 
 
 def plain_columns(body: list[Row], width: int) -> tuple[list[int], str]:
@@ -40,6 +39,12 @@ def plain_columns(body: list[Row], width: int) -> tuple[list[int], str]:
         for place, cells in enumerate(columns)
         if any(cells) and all(cell in GAP_WORDS or plain.fullmatch(cell) for cell in cells)
     ]
+    # Labels must keep their spelling, or 3.1 and 3.10 are one. A wide table has them at an end.
+    suspects = range(width) if width <= NARROW else (0, 1, width - 2, width - 1)
+    labels = {
+        place for place in suspects if len(set(columns[place])) <= min(FEW_VALUES, len(body) / 2)
+    }
+    places = [place for place in places if place not in labels]
     return places, decimal
 
 
@@ -128,19 +133,20 @@ class Gatherer:
 
         `marks` are the decimal marks that the file may use, the likeliest first.
         """
-        both = {}
+        both, units = {}, {}
         for done, place in enumerate(names):
             texts, own = list(self.words[place]), []
             for start in range(0, len(texts), WORDS_AT_ONCE):
                 tick((done + start / len(texts)) / len(names) / 2)
                 own.append(np.array([readings(t) for t in texts[start : start + WORDS_AT_ONCE]]))
             both[place] = np.concatenate(own)
+            units[place] = _take_off_unit(texts, both[place], place in self.numbers)
         point, comma = np.sum([_lone_readings(own) for own in both.values()], axis=0)
         usual = self.decimal if self.numbers else "," if comma > point else "." if point else ""
         columns, notes = [], []
         for position, (place, name) in enumerate(names.items(), 1):
             words = tuple(self.words[place])
-            values, doubtful = _choose_readings(both.pop(place), words, usual, marks)
+            values, decimal, doubtful = _choose_readings(both.pop(place), words, usual, marks)
             codes = _keep(self.codes[place], kept) if len(words) > 1 else no_codes(len(kept))
             if place in self.numbers:
                 numbers = _keep(self.numbers[place], kept)
@@ -154,7 +160,7 @@ class Gatherer:
                     f"could mean two numbers, and is read as {values[doubtful]:.15g}. If that is "
                     "wrong, save the file with decimal points and no thousands separators."
                 )
-            columns.append(Cells(name, position, numbers, codes, words))
+            columns.append(Cells(name, position, numbers, codes, words, units[place], decimal))
             columns[-1].facts  # noqa: B018 (cached here, on the reading thread)
             tick(0.5 + position / len(names) / 2)
         return columns, notes
@@ -166,10 +172,29 @@ def _keep(cells: Array, kept: Array) -> Array:
     return cells[: len(kept)]
 
 
+def _take_off_unit(texts: Sequence[str], both: Array, has_numbers: bool) -> str:
+    """Reads 306 km as 306 in `both`, where that is how most of a column's words are written."""
+    unread = np.isnan(both).all(axis=1)
+    words = np.flatnonzero(unread)
+    sample = [
+        texts[code] for code in spaced(words, WORDS_AT_ONCE // 100) if not is_gap(texts[code])
+    ]
+    counts = Counter(split_unit(text)[1] for text in sample)
+    unit, count = counts.most_common(1)[0] if sample else ("", 0)
+    bare = has_numbers or both[~unread].any()
+    if not unit or count < max(2, len(sample) / 2) or (bare and _MULTIPLIER.fullmatch(unit)):
+        return ""  # beside 900, the k of 1.2k is no unit
+    for code in words.tolist():
+        number, own = split_unit(texts[code])
+        if own == unit:
+            both[code] = readings(number)
+    return unit
+
+
 def _choose_readings(
     both: Array, words: Sequence[str], usual: str, marks: Sequence[str]
-) -> tuple[Array, int]:
-    """Each word's number, and one word such as 1,234 whose column does not settle it, or 0."""
+) -> tuple[Array, str, int]:
+    """Each word's number, the decimal mark, and a word such as 1,234 that is in doubt, or 0."""
     point, comma = _lone_readings(both)
     twofold = np.flatnonzero(np.isfinite(both).all(axis=1) & (both[:, 0] != both[:, 1]))
     decimal = "," if comma > point else "."
@@ -180,4 +205,8 @@ def _choose_readings(
         decimal = usual if usual in marks else marks[0] if written == "," else "."
         doubtful = 0 if written == decimal == "." else doubtful
     first, second = both.T if decimal == "." else both.T[::-1]
-    return np.where(np.isnan(first), second, first), doubtful
+    return (
+        np.where(np.isnan(first), second, first),
+        decimal if point + comma + len(twofold) else usual or ".",
+        doubtful,
+    )

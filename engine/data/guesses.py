@@ -4,17 +4,18 @@ import re
 from collections import Counter
 from collections.abc import Sequence
 from math import isqrt
-from typing import Literal
 
 import numpy as np
 
 from engine.arrays import spaced
-from engine.data.cells import Cells
+from engine.data.cell_reader import are_mostly_numbers
+from engine.data.cells import Cells, Kind
+from engine.data.table import name_words
 
-Kind = Literal["number", "category"]
 FEW_VALUES = 20
 MOST_GUESSED_CATEGORIES = 200
 STRAY_SHARE = 0.05
+OFTEN_MISSING, FEWEST_MISSING = 0.05, 3  # a share of the rows, and a count
 IDENTIFIES = "it numbers or identifies the rows, which can give the answer away"
 CONSTANT = "it is the same in every row"
 FREE_TEXT = "it holds names or free text, which seldom repeat"
@@ -28,18 +29,30 @@ _ID_NAME = re.compile(
     r"|(row|roll|serial|sl|s|sr|sample|case|record|student|code|.* code) ?(no|nr|num|number)"
 )
 _DATE_NAME = re.compile(r"(.* )?(date|datum|timestamp|born|birthday|dob)( .*)?")
+_CODE = re.compile(r"[^\W\d_].*\d|\d.*[^\W\d_].*\d")
 _PIXEL_NAME = re.compile(r"(pixel|pix|px)[\W_#]*|#x#", re.IGNORECASE)
-
-
-def _name_words(name: str) -> str:
-    """PassengerId, passenger_id and Passenger ID are all "passenger id"."""
-    return " ".join(re.findall(r"[^\W_]+|#", re.sub(r"(?<=[a-z])(?=[A-Z])", " ", name))).lower()
 
 
 def mostly_numbers(column: Cells) -> bool:
     facts = column.facts
-    varied = facts.distinct_numbers >= max(10, 3 * facts.distinct_words)
-    return facts.numbers > 0 and (facts.numbers > facts.words or varied)
+    return are_mostly_numbers(
+        facts.numbers, facts.words, facts.distinct_numbers, facts.distinct_words
+    )
+
+
+def is_often_missing(column: Cells) -> bool:
+    """Whether a missing category says something, as "no alley" does, and is no slip."""
+    enough = max(FEWEST_MISSING, OFTEN_MISSING * len(column.codes))
+    return column.facts.blanks >= enough and not column.format_1
+
+
+def plain_among_percentages(column: Cells) -> int | None:
+    """The first row with a number such as 55 in a column of percentages: 55% or 5500%."""
+    if column.format_1 or "%" not in "".join(column.words):
+        return None
+    signed = np.array(["%" in word for word in column.words])[column.codes]
+    plain = np.flatnonzero(~signed & (np.abs(column.numbers) > 1))
+    return int(plain[0]) if len(plain) and not np.isnan(column.numbers[signed]).all() else None
 
 
 def has_few_words(column: Cells) -> bool:
@@ -48,13 +61,30 @@ def has_few_words(column: Cells) -> bool:
     return facts.words <= max(1, STRAY_SHARE * (facts.numbers + facts.words))
 
 
+def _has_lettered_codes(column: Cells) -> bool:
+    """Whether its words are like PC 17599, and so its whole numbers are codes too."""
+    facts = column.facts
+    if has_few_words(column) or not facts.whole or facts.distinct_words < max(2, facts.words / 4):
+        return False
+    codes = spaced(np.unique(column.codes[np.isnan(column.numbers)]), 100).tolist()
+    words = [column.words[code] for code in codes if code]
+    return 2 * sum(bool(_CODE.search(word)) for word in words) > len(words)
+
+
 def guess_kind(column: Cells) -> Kind:
     facts = column.facts
+    if column.declared_kind:
+        return column.declared_kind
     if not mostly_numbers(column):
         return "category" if facts.labels else "number"
-    repeats = facts.labels <= min(FEW_VALUES, (facts.numbers + facts.words) / 2)
+    filled = facts.numbers + facts.words
+    repeats = facts.labels <= min(FEW_VALUES, filled / 2)
     codes = facts.padded and facts.whole and facts.labels <= MOST_GUESSED_CATEGORIES
     graded = repeats and facts.whole and not has_few_words(column)  # such as 2, 3, 4, "more"
+    if not column.format_1:
+        long = facts.long and facts.labels <= min(MOST_GUESSED_CATEGORIES, filled / 2)
+        ticked = facts.labels == 1 and is_often_missing(column)  # 1, or nothing
+        codes = codes or long or ticked or _has_lettered_codes(column)
     return "category" if codes or graded else "number"
 
 
@@ -62,7 +92,11 @@ def why_useless(column: Cells, kind: Kind) -> str:
     """Why the column is left out by default, or nothing."""
     facts, rows = column.facts, len(column.codes)
     distinct = facts.distinct_numbers if kind == "number" else facts.labels
-    if distinct < 2:
+    if column.declared_role == "ignored":
+        return "its file marks it as no input"
+    if kind == "number" and facts.constant and not column.format_1:
+        return CONSTANT
+    if distinct + (kind == "category" and is_often_missing(column)) < 2:
         return (
             CONSTANT
             if distinct
@@ -70,7 +104,7 @@ def why_useless(column: Cells, kind: Kind) -> str:
             if facts.words
             else "it is empty, or was saved without its cells"
         )
-    name = _name_words(column.name)
+    name = name_words(column.name)
     serial_dates = kind == "number" and facts.low > 10_000 and _DATE_NAME.fullmatch(name)
     if serial_dates or (facts.dates and facts.words > facts.numbers):
         return "it holds dates or times"
@@ -89,10 +123,20 @@ def why_useless(column: Cells, kind: Kind) -> str:
 
 def suggest_target(candidates: Sequence[Cells]) -> Cells:
     """A column with a telling name, or else the last."""
-    named = {_name_words(column.name): column for column in candidates}
+    named = {name_words(column.name): column for column in candidates}
     if {"x", "y"} <= named.keys():  # then y is as likely a coordinate
         del named["y"]
     return next((named[name] for name in TARGET_NAMES if name in named), candidates[-1])
+
+
+def list_every_combination(columns: Sequence[Cells]) -> bool:
+    """Whether each has two values, and the rows hold each combination of those once."""
+    if not columns or len(columns[0].codes) != 2 ** len(columns) or columns[0].format_1:
+        return False
+    if any(column.facts.labels != 2 or column.facts.blanks for column in columns):
+        return False
+    bits = np.column_stack([column.categories[1] for column in columns])
+    return len(np.unique(bits @ 2.0 ** np.arange(len(columns)))) == len(bits)
 
 
 def find_pixels(columns: Sequence[Cells]) -> list[Cells]:

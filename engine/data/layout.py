@@ -10,7 +10,7 @@ from itertools import pairwise
 
 import numpy as np
 
-from engine.data.dataset import label_key
+from engine.data.cell_reader import label_key
 from engine.data.numerals import is_gap, is_number, readings
 from engine.data.table import are_default_names, counted, name_key, quoted
 

@@ -13,7 +13,8 @@ import numpy as np
 
 from engine.arrays import Array
 from engine.data import workbook
-from engine.data.gathering import Gatherer, plain_columns, tidy
+from engine.data.cell_reader import tidy
+from engine.data.gathering import Gatherer, plain_columns
 from engine.data.layout import BLANKS, Layout, Row, find_layout, find_separator, split_rows
 from engine.data.numerals import GAP_WORDS
 from engine.data.table import Table, check_size, default_name, listed, quoted, unique_names

@@ -1,25 +1,24 @@
 """Giving a table's columns their roles, saying why, and making a Dataset of them."""
 
 from collections.abc import Iterator, Mapping
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from math import isqrt
-from typing import Any, Literal
+from typing import Any
 
 import numpy as np
 
 from engine.arrays import Array
 from engine.data import guesses
-from engine.data.cells import Cells
-from engine.data.dataset import Column, Dataset, label_key
+from engine.data.cells import Cells, Kind, Role
+from engine.data.dataset import Column, Dataset
 from engine.data.gathering import FLOAT32_CELLS, FLOAT32_WHOLE
-from engine.data.guesses import Kind
-from engine.data.numerals import number_text
+from engine.data.numerals import GAP_WORDS
 from engine.data.table import Table, counted, listed, quoted
-from engine.data.target import MOST_CLASSES, looks_like_classes
+from engine.data.target_check import IN_A_NOTE, TargetCheck, check_targets, too_many_classes
+from engine.data.task import MOST_CLASSES, why_classes
 
-Role = Literal["input", "target", "ignored"]
 MOST_CATEGORIES = 2_000
-NAMES_IN_A_NOTE = 8
+GAP_LABEL = "(missing)"
 
 
 @dataclass(frozen=True)
@@ -34,7 +33,7 @@ class ColumnRole:
 @dataclass(frozen=True)
 class Understanding:
     columns: tuple[ColumnRole, ...]
-    target: str
+    targets: tuple[str, ...]
     target_guessed: bool
     task: str
     classes: dict[str, int] | None
@@ -43,6 +42,16 @@ class Understanding:
     notes: tuple[str, ...]
     problem: str  # why this cannot be trained on, if it cannot
     picture: tuple[int, int] | None = None
+
+    @property
+    def target(self) -> str:
+        return ", ".join(self.targets)
+
+
+def is_truth_table(table: Table, options: Mapping[str, Any]) -> bool:
+    """Whether it lists each combination of two-valued inputs once."""
+    could_be = len(table).bit_count() == 1
+    return could_be and guesses.list_every_combination(_Casting(table, options).inputs)
 
 
 def understand(table: Table, options: Mapping[str, Any]) -> Understanding:
@@ -55,8 +64,8 @@ def to_dataset(table: Table, options: Mapping[str, Any]) -> Dataset:
     understood = casting.understanding()
     if understood.problem:
         raise ValueError(understood.problem)
-    target, y = casting.values(casting.target)
-    kept = np.flatnonzero(~np.isnan(y))
+    targets, y = casting.target_values()
+    kept = np.flatnonzero(~np.isnan(y).any(axis=1))
     large = len(kept) * len(casting.inputs) > FLOAT32_CELLS
     narrow = large and not any(
         max(-c.facts.low, c.facts.high) >= FLOAT32_WHOLE for c in casting.inputs
@@ -72,11 +81,12 @@ def to_dataset(table: Table, options: Mapping[str, Any]) -> Dataset:
         "table",
         inputs,
         x,
-        (target,),
-        y[kept, None].astype(float),
+        targets,
+        y[kept],
         understood.notes,
         table.row_numbers[kept],
         understood.picture,
+        every_combination=guesses.list_every_combination(casting.inputs),
     )
 
 
@@ -98,16 +108,45 @@ class _Casting:
         self.left_out = {column: why for column, why in useless.items() if why}
         self.left_out |= dict.fromkeys(ignore, "")
 
-        self.target_guessed = options.get("target") is None
-        if self.target_guessed:
-            useful = [column for column in table.columns if column not in self.left_out]
-            self.target = guesses.suggest_target(useful or table.columns)
+        asked = options.get("target")
+        self.target_guessed = asked is None
+        if asked is None:
+            self.targets = self._suggest_targets()
         else:
-            self.target = table.column(options["target"])
-        self.left_out.pop(self.target, None)
+            names = asked if isinstance(asked, list | tuple) else [asked]
+            self.targets = list(dict.fromkeys(map(table.column, names)))
+        for target in self.targets:
+            self.left_out.pop(target, None)
+            if target not in self.set_kinds and self._has_spelt_classes(target):
+                self.kinds[target] = "category"
         self.picture = self._keep_picture()
         self._keep_an_input()
         self.inputs = self._others()
+
+    def _suggest_targets(self) -> list[Cells]:
+        columns = self.table.columns
+        if declared := [column for column in columns if column.declared_role == "target"]:
+            return declared
+        bits = len(self.table).bit_length() - 1
+        answers = list(columns[bits:])
+        yes_or_no = all(column.facts.labels == 2 for column in answers)
+        if (
+            answers
+            and (len(answers) == 1 or yes_or_no)
+            and guesses.list_every_combination(columns[:bits])
+        ):
+            return answers
+        useful = [column for column in columns if column not in self.left_out]
+        return [guesses.suggest_target(useful or columns)]
+
+    def _has_spelt_classes(self, target: Cells) -> bool:
+        """Classes that their numbers alone would merge or rename: 3.1 and 3.10, or 4 stars."""
+        if self.asked_task == "regression" or not (target.facts.respelt or target.unit):
+            return False
+        numbers = target.numbers[~np.isnan(target.numbers)]
+        return self.asked_task == "classification" or (
+            len(self.targets) == 1 and bool(why_classes(Column(target.name), numbers))
+        )
 
     def _chosen(self, options: Mapping[str, Any], *pair: str) -> list[set[Cells]]:
         sets = [set(map(self.table.column, options.get(name) or ())) for name in pair]
@@ -117,7 +156,7 @@ class _Casting:
 
     def _others(self, *also_if: str) -> list[Cells]:
         """The inputs, and the columns that are left out for these reasons."""
-        others = [column for column in self.table.columns if column is not self.target]
+        others = [column for column in self.table.columns if column not in self.targets]
         return [column for column in others if self.left_out.get(column) in (None, *also_if)]
 
     def _keep_picture(self) -> tuple[int, int] | None:
@@ -136,30 +175,44 @@ class _Casting:
         if counts and not self._others():
             del self.left_out[counts[0]]
 
-    def values(self, column: Cells) -> tuple[Column, Array]:
-        if self.kinds[column] == "number":
-            return Column(column.name), column.numbers
-        labels, places = column.categories
-        return Column(column.name, labels), places
+    def values(self, cells: Cells) -> tuple[Column, Array]:
+        column = Column(cells.name, decimal=cells.decimal, format_1=cells.format_1)
+        if self.kinds[cells] == "number":
+            return replace(column, unit=cells.unit), cells.numbers
+        labels, places = cells.categories
+        if not self._has_gap_category(cells):
+            return replace(column, labels=labels), places
+        spelling = cells.words[np.bincount(cells.codes[np.isnan(places)]).argmax()]
+        column = replace(column, labels=(*labels, spelling or GAP_LABEL), gap=len(labels))
+        return column, np.nan_to_num(places, nan=len(labels))
+
+    def _has_gap_category(self, column: Cells) -> bool:
+        is_category = self.kinds[column] == "category" and column not in self.targets
+        return is_category and guesses.is_often_missing(column)
+
+    def target_values(self) -> tuple[tuple[Column, ...], Array]:
+        columns, values = zip(*map(self.values, self.targets), strict=True)
+        return columns, np.column_stack(values).astype(float)
 
     def understanding(self) -> Understanding:
-        roles = tuple(map(self._role, self.table.columns))
-        task, classes, target_notes, target_problem = self._judge_target()
-        problems = [*self._input_problems(), target_problem]
+        roles, checked = tuple(map(self._role, self.table.columns)), self._check_targets()
+        targets = tuple(column.name for column in self.targets)
+        problems = [*self._input_problems(), checked.problem]
         problems += [role.reason for role in roles if role.undecided]
         notes = [
             *self.table.notes,
-            *target_notes,
+            *(f"{name} is suggested as the target." for name in targets if self.target_guessed),
+            *checked.notes,
             *self._left_out_notes(),
             *(role.reason for role in roles if role.role != "ignored" and role.reason),
             *self._input_notes(),
         ]
         return Understanding(
             roles,
-            self.target.name,
+            targets,
             self.target_guessed,
-            task,
-            classes,
+            checked.task,
+            checked.classes,
             tuple(column.name for column in self.inputs),
             len(self.table),
             tuple(notes),
@@ -172,13 +225,24 @@ class _Casting:
         if column in self.left_out:
             why = self.left_out[column]
             return ColumnRole(name, "ignored", kind, why and f"Left out: {why}.")
-        role: Role = "target" if column is self.target else "input"
+        role: Role = "target" if column in self.targets else "input"
         guessed = column not in self.set_kinds
-        if kind == "category" and not (guessed and guesses.mostly_numbers(column)):
+        said = not guessed or column.declared_kind
+        if kind == "category" and (said or not guesses.mostly_numbers(column)):
             return ColumnRole(name, role, kind)
+        if (
+            guessed
+            and kind == "number"
+            and (at := guesses.plain_among_percentages(column)) is not None
+        ):
+            reason = (
+                f"{name} holds percentages, but {quoted(column.text(at))} in row "
+                f"{self.table.row_numbers[at]} has no % sign. Write them all one way, or make the "
+                "column numeric to take each as it is written."
+            )
+            return ColumnRole(name, role, kind, reason, undecided=True)
         if not facts.words:
-            codes = f"{name} is read as categories, since codes like 007 are not amounts."
-            return ColumnRole(name, role, kind, codes if kind == "category" else "")
+            return ColumnRole(name, role, kind, _spelling_note(column, kind))
         word, row = column.text(facts.first_word), self.table.row_numbers[facts.first_word]
         more = f", and words in {counted(facts.words - 1, 'more row')}" * (facts.words > 1)
         found = f"{name} holds numbers, but has {quoted(word)} in row {row}{more}."
@@ -189,49 +253,13 @@ class _Casting:
             return ColumnRole(name, role, kind, f"{found} {advice}", undecided=True)
         return ColumnRole(name, role, kind, f"{found} A word there counts as missing.")
 
-    def _judge_target(self) -> tuple[str, dict[str, int] | None, list[str], str]:
-        """The task, the classes, notes, and any problem."""
-        name, task, facts = self.target.name, self.asked_task, self.target.facts
-        is_text = self.kinds[self.target] == "category"
-        if is_text and task == "regression":
-            return task, None, [], f"Regression needs numbers, but {name} holds categories."
-        if is_text and facts.labels > MOST_CLASSES:
-            return "classification", None, [], _too_many_classes(name, facts.labels)
-        column, values = self.values(self.target)
-        known = ~np.isnan(values)
-        distinct, counts = np.unique(values[known], return_counts=True)
-        notes = [f"{name} is suggested as the target."] * self.target_guessed
-        if task == "auto":
-            task = "classification" if looks_like_classes(column, values[known]) else "regression"
-            if task == "classification" and not is_text and len(distinct) > 2:
-                notes.append(
-                    f"{name} has only {len(distinct)} different whole numbers, so they are guessed "
-                    "to be classes. If they are amounts, set the task to regression."
-                )
-        if dropped := self.table.row_numbers[~known].tolist():
-            rows = listed(dropped, NAMES_IN_A_NOTE)
-            notes.append(f"Dropped {counted(len(dropped), 'row')} with no {name}: {rows}.")
-        if not len(distinct):
-            return task, None, notes, f"{name} has no values to learn. Choose another target."
-        if task == "classification" and len(distinct) > MOST_CLASSES:
-            return task, None, notes, _too_many_classes(name, len(distinct))
-        show = column.show if is_text else number_text
-        problem = ""
-        if len(distinct) == 1:
-            problem = (
-                f"{name} has only one value, {quoted(show(distinct[0]))}, so there is nothing to "
-                "learn. Choose another target."
-            )
-        if task == "regression":
-            return task, None, notes, problem
-        lone = [
-            f"{quoted(show(value))} (row {self.table.row_numbers[np.argmax(values == value)]})"
-            for value in distinct[counts == 1]
-        ]
-        if lone and len(values) >= 10:
-            slips = listed(lone, NAMES_IN_A_NOTE)
-            notes.append(f"In {name}, a class with a single row may be a slip: {slips}.")
-        return task, dict(zip(map(show, distinct), counts.tolist(), strict=True)), notes, problem
+    def _check_targets(self) -> TargetCheck:
+        for target in self.targets:  # sorting a million names into classes would take long
+            many = self.kinds[target] == "category" and target.facts.labels > MOST_CLASSES
+            if many and self.asked_task != "regression":
+                problem = too_many_classes(target.name, target.facts.labels)
+                return TargetCheck("classification", problem=problem)
+        return check_targets(*self.target_values(), self.table.row_numbers, self.asked_task)
 
     def _input_problems(self) -> Iterator[str]:
         if len(self.table.columns) == 1:
@@ -262,27 +290,46 @@ class _Casting:
                 yield f"{listed(names)} are left out: {why.replace('it', 'each', 1)}."
 
     def _input_notes(self) -> Iterator[str]:
-        gaps = []
-        for column in (*self.inputs, self.target):
+        filled, kept = list[str](), list[str]()
+        for column in (*self.inputs, *self.targets):
             missing = len(self.table) - column.facts.numbers
             if self.kinds[column] == "category" and column.facts.labels <= MOST_CATEGORIES:
-                labels, places = column.categories
-                missing = int(np.isnan(places).sum())
-                keys = set(map(label_key, labels))
-                for label in labels:
-                    if label.endswith(".") and label_key(label[:-1]) in keys:
-                        yield f"{column.name} has both {quoted(label)} and {quoted(label[:-1])}."
-            if missing and column is not self.target:
+                missing = column.facts.blanks
+                yield from _look_alike_notes(column)
+            if missing and column not in self.targets:
+                gaps = kept if self._has_gap_category(column) else filled
                 gaps.append(f"{missing:,} in {column.name}")
-        if gaps:
+        if kept:
+            yield (
+                "Where a category is often missing, that is a category of its own: "
+                f"{listed(kept, IN_A_NOTE)}."
+            )
+        if filled:
             yield (
                 "Missing cells are filled in with the training rows’ median or commonest "
-                f"category: {listed(gaps, NAMES_IN_A_NOTE)}."
+                f"category: {listed(filled, IN_A_NOTE)}."
             )
 
 
-def _too_many_classes(name: str, count: int) -> str:
-    return (
-        f"{name} has {count:,} different values, and the limit is {MOST_CLASSES} classes. "
-        "Choose another target, or regression if it holds amounts."
-    )
+def _spelling_note(column: Cells, kind: Kind) -> str:
+    """On a column whose every cell reads as a number."""
+    name, facts = column.name, column.facts
+    if kind == "number":
+        return f"{name} is read as numbers, without the unit {quoted(column.unit)}." * bool(
+            column.unit
+        )
+    if facts.padded or facts.long:
+        return f"{name} is read as categories, since it holds codes such as 007, and not amounts."
+    return f"{name} is read as categories, since 3.1 and 3.10 may differ." * facts.respelt
+
+
+def _look_alike_notes(column: Cells) -> Iterator[str]:
+    labels = {column.key(label): label for label in column.categories[0]}
+    for label in labels.values():
+        if label.endswith(".") and column.key(label[:-1]) in labels:
+            yield f"{column.name} has both {quoted(label)} and {quoted(label[:-1])}."
+    pairs = ((word, labels.get(column.key(word), word)) for word in column.words)
+    merged = [pair for pair in pairs if pair[0] != pair[1] and pair[0] not in GAP_WORDS]
+    if merged:
+        word, label = merged[0]
+        yield f"In {column.name}, {quoted(word)} is taken to be {quoted(label)}."

@@ -6,14 +6,14 @@ from collections.abc import Iterable, Mapping, Sequence
 from dataclasses import dataclass, replace
 from functools import cached_property
 from pathlib import Path
-from typing import Any
+from typing import Any, Literal
 from unicodedata import normalize
 
 import numpy as np
 from pydantic import BaseModel, ConfigDict
 
 from engine.arrays import Array
-from engine.data.cells import Cells, is_stored, no_codes, no_numbers
+from engine.data.cells import Cells, Kind, Role, is_stored, no_codes, no_numbers
 
 MOST_ROWS = 1_100_000
 MOST_COLUMNS = 5_000
@@ -69,8 +69,11 @@ class Table:
     def only(self, names: Iterable[str]) -> "Table":
         """The same table with every other column emptied. Options can still name those."""
         kept = {self.column(name) for name in names}
-        empty = no_numbers(len(self)), no_codes(len(self)), ("",)
-        columns = (c if c in kept else Cells(c.name, c.position, *empty) for c in self.columns)
+        numbers, codes = no_numbers(len(self)), no_codes(len(self))
+        columns = (
+            own if own in kept else replace(own, numbers=numbers, codes=codes, words=("",))
+            for own in self.columns
+        )
         return replace(self, columns=tuple(columns))
 
     def to_arrays(self) -> tuple[dict[str, Any], dict[str, Array]]:
@@ -82,11 +85,14 @@ class Table:
             for array in stored:
                 stores[array.dtype.name].append(array)
             kinds = [array.dtype.name for array in stored]
-            columns.append({"name": column.name, "position": column.position, "stores": kinds})
+            described = _SavedColumn.model_fields.keys() - {"stores"}
+            columns.append(
+                {key: getattr(column, key) for key in sorted(described)} | {"stores": kinds}
+            )
         arrays = {name: np.array(own, name).reshape(-1, len(self)) for name, own in stores.items()}
         words = json.dumps([column.words for column in self.columns]).encode()
         meta = {"name": self.name, "columns": columns, "notes": list(self.notes)}
-        meta |= {"sheets": list(self.sheets), "sheet": self.sheet}
+        meta |= {"sheets": list(self.sheets), "sheet": self.sheet, "encoding": self.encoding}
         return meta, {**arrays, "words": np.frombuffer(words, np.uint8), "rows": self.row_numbers}
 
     @classmethod
@@ -98,7 +104,8 @@ class Table:
             _require(rows.ndim == 1 and rows.dtype.kind in "iu" and len(names) == len(columns) > 0)
         except (KeyError, IndexError, TypeError, ValueError, RecursionError):
             raise ValueError("The saved table is damaged: its parts do not fit together.") from None
-        return cls(saved.name, columns, rows, tuple(saved.notes), tuple(saved.sheets), saved.sheet)
+        notes, sheets = tuple(saved.notes), tuple(saved.sheets)
+        return cls(saved.name, columns, rows, notes, sheets, saved.sheet, saved.encoding)
 
 
 class _SavedColumn(BaseModel):
@@ -106,6 +113,11 @@ class _SavedColumn(BaseModel):
     name: str
     position: int
     stores: list[str]
+    unit: str
+    decimal: Literal[".", ","]
+    format_1: bool
+    declared_kind: Kind | None
+    declared_role: Role | None
 
 
 class _SavedTable(BaseModel):
@@ -115,6 +127,7 @@ class _SavedTable(BaseModel):
     notes: list[str]
     sheets: list[str]
     sheet: str
+    encoding: str
 
 
 def _saved_columns(saved: _SavedTable, arrays: Mapping[str, Array], rows: int) -> tuple[Cells, ...]:
@@ -130,7 +143,8 @@ def _saved_columns(saved: _SavedTable, arrays: Mapping[str, Array], rows: int) -
         codes = own.get("int32", no_codes(rows))
         _require(words[:1] == [""] and all(isinstance(word, str) for word in words))
         _require(codes.min() >= 0 and codes.max() < len(words) and not np.isinf(numbers).any())
-        columns.append(Cells(column.name, column.position, numbers, codes, tuple(words)))
+        described = column.model_dump(exclude={"stores"})
+        columns.append(Cells(numbers=numbers, codes=codes, words=tuple(words), **described))
     _require(not any(waiting.values()))
     return tuple(columns)
 
@@ -153,6 +167,11 @@ def check_size(name: str, rows: int, columns: int) -> None:
 def name_key(name: str) -> str:
     """Names with one key match: case, blanks and x₁ against x1 do not count."""
     return " ".join(normalize("NFKC", name).casefold().split())
+
+
+def name_words(name: str) -> str:
+    """PassengerId, passenger_id and Passenger ID are all "passenger id"."""
+    return " ".join(re.findall(r"[^\W_]+|#", re.sub(r"(?<=[a-z])(?=[A-Z])", " ", name))).lower()
 
 
 def default_name(position: int) -> str:

@@ -5,31 +5,10 @@ from functools import cached_property
 
 import numpy as np
 
-from engine.arrays import Array
-from engine.data.dataset import Column, Dataset, Label
-
-MOST_GUESSED_CLASSES = 20
-MOST_CLASSES = 200
-
-
-def looks_like_classes(column: Column, values: Array) -> bool:
-    """Text, two values, or at most 20 whole numbers that repeat."""
-    if column.labels is not None:
-        return True
-    distinct = np.unique(values)
-    repeats = len(distinct) <= min(MOST_GUESSED_CLASSES, len(values) / 2)
-    return len(distinct) == 2 or bool(repeats and (distinct == distinct.round()).all())
-
-
-def guess_task(data: Dataset) -> str:
-    columns = list(zip(data.targets, data.y.T, strict=True))
-    if len(columns) == 1:
-        classes = looks_like_classes(*columns[0])
-    else:  # several targets are classes only as yes-or-no answers
-        classes = any(column.labels is not None for column in data.targets) or (
-            len(np.unique(data.y)) <= 2 and all(looks_like_classes(*pair) for pair in columns)
-        )
-    return "classification" if classes else "regression"
+from engine.arrays import Array, scale_of
+from engine.data.cell_reader import Label
+from engine.data.dataset import Column, Dataset
+from engine.data.task import MOST_CLASSES
 
 
 @dataclass(frozen=True, eq=False)
@@ -46,7 +25,7 @@ class TargetCoding:
     @classmethod
     def learn(cls, data: Dataset, task: str, pair_as_two: bool = False) -> "TargetCoding":
         """With `pair_as_two`, two classes get an output each instead of sharing one."""
-        if (guess_task(data) if task == "auto" else task) == "regression":
+        if task == "regression":
             for column in data.targets:
                 if column.labels is not None:
                     raise ValueError(f"Regression needs numbers, but {column.name} holds text.")
@@ -63,7 +42,8 @@ class TargetCoding:
             spread = y.std(axis=0)
         if not np.isfinite(spread).all():
             raise ValueError("The target's numbers are too large to work with.")
-        return replace(self, mean=y.mean(axis=0), spread=np.where(np.ptp(y, axis=0), spread, 1.0))
+        mean, spread = y.mean(axis=0), np.where(np.ptp(y, axis=0), spread, 0)
+        return replace(self, mean=mean, spread=scale_of(spread, mean, y.dtype))
 
     @property
     def task(self) -> str:

@@ -177,20 +177,20 @@ class _Reader:
 
     def _dataset(self, saved: schema.SavedDataset) -> Dataset:
         inputs, targets = (
-            tuple(Column(own.name, own.labels) for own in part)
-            for part in (saved.inputs, saved.targets)
+            tuple(Column(**dict(own)) for own in part) for part in (saved.inputs, saved.targets)
         )
         x = self._array(saved.x, (None, len(inputs)), gaps=saved.origin == "table")
         y = self._array(saved.y, (len(x), len(targets)))
         _require(inputs, targets, x.dtype.kind == y.dtype.kind == "f", not np.isinf(x).any())
         _require(np.dtype(saved.label_dtype or float).kind in "biuf")
         for column, values in zip((*inputs, *targets), (*x.T, *y.T), strict=True):
+            _require(column.gap is None or column.gap < len(column.labels or ()))
             if column.labels is not None:
                 _require(column.labels, not ((values < 0) | (values >= len(column.labels))).any())
         numbers = None if saved.row_numbers is None else self._array(saved.row_numbers, (len(x),))
         return Dataset(
             saved.name, saved.origin, inputs, x, targets, y, tuple(saved.notes), numbers,
-            saved.picture, saved.label_dtype, saved.column_shaped,
+            saved.picture, saved.label_dtype, saved.column_shaped, saved.every_combination,
         )  # fmt: skip
 
     def _problem(self, saved: schema.SavedProblem) -> Problem:

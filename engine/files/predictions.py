@@ -1,25 +1,24 @@
 """Predicting a whole table, with its columns read as they were in training."""
 
 from collections.abc import Iterator
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 
 import numpy as np
 
 from engine.arrays import Array
 from engine.data.cells import Cells
-from engine.data.dataset import Column, label_key
-from engine.data.encoding import UNSEEN
+from engine.data.dataset import Column
 from engine.data.guesses import mostly_numbers
-from engine.data.numerals import number_text
+from engine.data.numerals import split_unit
 from engine.data.table import (
     Table,
     are_default_names,
     counted,
     listed,
     name_key,
-    quoted,
     unique_names,
 )
+from engine.digits import readable
 from engine.files.csv_text import csv_text
 from engine.training.model import Model
 
@@ -50,7 +49,7 @@ class Predictions:
 
 
 def _answer_text(answer: object) -> str:
-    return f"{answer:.10g}" if isinstance(answer, float) else str(answer)
+    return readable(answer, 10) if isinstance(answer, float) else str(answer)
 
 
 def input_names(model: Model) -> tuple[str, ...]:
@@ -64,20 +63,14 @@ def predict_table(model: Model, table: Table) -> Predictions:
     values = []
     for learnt, cells in zip(model.inputs.columns, columns, strict=True):
         if learnt.labels is None:
-            notes += _check_numbers(cells, table, model.inputs.allows_gaps)
+            cells = _as_in_training(learnt, cells)
+            notes += _check_numbers(learnt, cells, table, model.inputs.allows_gaps)
         values.append(cells.numbers if learnt.labels is None else _codes(learnt, cells))
     outputs = np.empty((len(table), len(model.target.names)))
-    unseen: dict[str, int] = {}
     for start in range(0, len(table), block):
         x = np.array([own[start : start + block] for own in values], float).T
         outputs[start : start + block] = model.predict(x)
-        for name, count in model.inputs.count_unseen(x).items():
-            unseen[name] = unseen.get(name, 0) + count
-    notes += [
-        f"{name} has a category not seen in training in {counted(count, 'row')}. "
-        "There it counts as none of the known ones."
-        for name, count in unseen.items()
-    ]
+    notes += model.inputs.unseen_notes(values)
     gaps = [(cells.name, np.isnan(own).sum()) for cells, own in zip(columns, values, strict=True)]
     if filled := [f"{count:,} in {name}" for name, count in gaps if count]:
         notes.append(f"Missing cells are filled in as in training: {listed(filled, 8)}.")
@@ -108,30 +101,32 @@ def _match(model: Model, table: Table) -> tuple[list[Cells], list[str]]:
     return list(filter(None, found)), [note] * headerless
 
 
-def _check_numbers(cells: Cells, table: Table, allows_gaps: bool) -> list[str]:
+def _as_in_training(learnt: Column, cells: Cells) -> Cells:
+    """The table settles its own decimal mark, but units and percentages follow the training."""
+    if cells.unit == learnt.unit and not learnt.format_1:
+        return cells
+    reader = replace(learnt, decimal=cells.decimal if cells.facts.numbers else learnt.decimal)
+    again = np.array(["%" in word or bool(split_unit(word)[1]) for word in cells.words])
+    numbers = np.full(len(again), np.nan)
+    numbers[again] = [reader.number_in(cells.words[code]) for code in np.flatnonzero(again)]
+    return replace(cells, numbers=np.where(again[cells.codes], numbers[cells.codes], cells.numbers))
+
+
+def _check_numbers(learnt: Column, cells: Cells, table: Table, allows_gaps: bool) -> list[str]:
     """A note on stray words. Where they cannot count as gaps, a ValueError."""
     facts = cells.facts
     if not facts.words and (allows_gaps or facts.numbers == len(table)):
         return []
     row = facts.first_word if facts.words else int(np.isnan(cells.numbers).argmax())
-    what = quoted(cells.text(row)) if cells.text(row) else "nothing"
-    found = f"{cells.name} needs a number, but row {table.row_numbers[row]} has {what}."
-    if not allows_gaps or not mostly_numbers(cells):
-        raise ValueError(found)
-    return [f"{found} A word there counts as missing."]
+    named, among_numbers = replace(learnt, name=cells.name), allows_gaps and mostly_numbers(cells)
+    return [named.stray_word(table.row_numbers[row], cells.text(row), among_numbers)]
 
 
 def _codes(learnt: Column, cells: Cells) -> Array:
-    """Each row's place among the training labels, found by its text or else by its number."""
-    known = {label_key(label): code for code, label in enumerate(learnt.labels or ())}
-    labels, places = cells.categories
-    filled = ~np.isnan(places)
-    numbers = cells.numbers[filled][np.unique(places[filled], return_index=True)[1]]
-    codes = [
-        known.get(label_key(label), known.get(label_key(number_text(number)), UNSEEN))
-        for label, number in zip(labels, numbers, strict=True)
-    ]
-    return np.take([*codes, np.nan], np.nan_to_num(places, nan=len(codes)).astype(int))
+    """Each row's place among the training labels."""
+    words, codes = cells.spellings()
+    places: Array = np.array([learnt.place_of(word) for word in words], float)[codes]
+    return places
 
 
 def _probabilities(model: Model, outputs: Array) -> tuple[list[str], Array]:

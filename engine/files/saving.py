@@ -109,7 +109,7 @@ class _Writer:
         if not self._work.left_out_columns:
             setups = [self._work.setup, *(run.setup for run in self._work.runs)]
             readings = [understand(table, dict(s.settings)) for s in setups if s.source is table]
-            table = table.only({name for own in readings for name in (own.target, *own.inputs)})
+            table = table.only({name for own in readings for name in (*own.targets, *own.inputs)})
         meta, arrays = table.to_arrays()
         return schema.SavedTable(meta=meta, arrays={k: self._array(v) for k, v in arrays.items()})
 
@@ -126,6 +126,7 @@ class _Writer:
             picture=data.picture,
             label_dtype=data.label_dtype,
             column_shaped=data.column_shaped,
+            every_combination=data.every_combination,
         )
 
     def _problem(self, problem: Problem) -> schema.SavedProblem:

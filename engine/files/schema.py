@@ -1,6 +1,6 @@
 """The JSON inside a .heni file, in today's format. An array is named by its place in the zip."""
 
-from typing import Any
+from typing import Any, Literal
 
 from pydantic import (
     BaseModel,
@@ -27,6 +27,10 @@ class Part(BaseModel):
 class SavedColumn(Part):
     name: str
     labels: tuple[StrictStr | StrictBool | StrictInt | StrictFloat, ...] | None
+    gap: NonNegativeInt | None
+    unit: str
+    decimal: Literal[".", ","]
+    format_1: bool
 
 
 class SavedTable(Part):
@@ -46,6 +50,7 @@ class SavedDataset(Part):
     picture: tuple[NonNegativeInt, NonNegativeInt] | None
     label_dtype: str
     column_shaped: bool
+    every_combination: bool
 
 
 class SavedProblem(Part):

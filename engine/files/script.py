@@ -1,8 +1,12 @@
-"""A trained network as a short Python script that needs only numpy."""
+"""A trained network as a Python script that needs only numpy."""
 
+import ast
+from dataclasses import fields
+from inspect import getsource
 from pprint import pformat
 
-from engine.data.dataset import MISSING_WORDS, label_key
+from engine.data import cell_reader, numerals
+from engine.data.cell_reader import CellReader
 from engine.data.features import FEATURES
 from engine.net.activations import ACTIVATIONS
 from engine.training.model import Model
@@ -17,27 +21,36 @@ predict(rows, rnd=True) gives labels in place of probabilities.
 {imports}import numpy as np
 '''
 TABLE_ENCODER = '''
-def key(cell):
-    """Outer blanks, case and 1 against 1.0 do not tell labels apart."""
-    text = normalize("NFKC", str(cell)).strip()
-    try:
-        return f"{float(text):.15g}"
-    except ValueError:
-        return text if len(text) == 1 else text.casefold()
-
-
-def encode(row):
-    """Fill gaps, and give each category its own input."""
-    numbers = []
-    for cell, typical, categories in zip(row, TYPICAL, CATEGORIES, strict=True):
-        if cell is None or str(cell).strip() in MISSING:
-            cell = typical
-        if categories is None:
-            numbers.append(float(cell))
-        else:
-            numbers += [float(key(cell) == category) for category in categories]
-    return numbers
+def encode(rows):
+    """Read the cells, fill the gaps, and give each category its own input."""
+    inputs = []
+    columns = zip(*rows, strict=True)
+    for name, cells, how, typical, seen in zip(INPUTS, columns, READ, TYPICAL, SEEN, strict=True):
+        values, notes = CellReader(name, **how).read(cells)
+        values = np.where(np.isnan(values), typical, values)
+        if seen and not np.isin(values, seen).all():
+            notes.append(f"{name} has a category not seen in training.")
+        for note in notes:
+            warn(note, stacklevel=3)
+        inputs += [values == place for place in seen] if seen else [values]
+    return np.column_stack(inputs).astype(float)
 '''
+
+
+def _cell_reading() -> tuple[list[str], list[str]]:
+    """The imports and the code with which Heni itself reads a cell, so the two cannot differ."""
+    imports, code = {"from warnings import warn"}, []
+    for module in (numerals, cell_reader):
+        source = getsource(module)
+        found = [n for n in ast.parse(source).body if isinstance(n, ast.Import | ast.ImportFrom)]
+        imports |= {line for line in map(ast.unparse, found) if "engine" not in line}
+        code += [*source.splitlines()[found[-1].end_lineno :], ""]
+    return sorted(imports), code
+
+
+def _how_to_read(column: CellReader) -> dict[str, object]:
+    usual = {own.name: own.default for own in fields(CellReader) if own.name != "name"}
+    return {key: getattr(column, key) for key in usual if getattr(column, key) != usual[key]}
 
 
 def _constant(name: str, value: object) -> str:
@@ -51,15 +64,9 @@ def python_script(model: Model) -> str:
     constants: dict[str, object] = {"INPUTS": [column.name for column in inputs.columns]}
     body = ["x = np.array(rows, dtype=float)"]
     if inputs.allows_gaps:
-        kinds = list(zip(inputs.columns, inputs.seen, inputs.typical.tolist(), strict=True))
-        constants["CATEGORIES"] = [
-            seen and [label_key(column.show(code)) for code in seen] for column, seen, _ in kinds
-        ]
-        constants["TYPICAL"] = [
-            column.show(usual) if seen else usual for column, seen, usual in kinds
-        ]
-        constants["MISSING"] = sorted(MISSING_WORDS)
-        body = ["x = np.array([encode(row) for row in rows])"]
+        constants["READ"] = [_how_to_read(column) for column in inputs.columns]
+        constants |= {"TYPICAL": inputs.typical.tolist(), "SEEN": list(inputs.seen)}
+        body = ["x = encode(rows)"]
     if inputs.features is not None:
         made = []
         for feature in map(FEATURES.__getitem__, inputs.features):
@@ -86,20 +93,23 @@ def python_script(model: Model) -> str:
         body.append("x = x * TARGET_SPREAD + TARGET_MEAN")
     body += _answers(model)
 
-    imports = "from unicodedata import normalize\n\n" * inputs.allows_gaps
+    imports, reading = _cell_reading() if inputs.allows_gaps else ([], [])
     lines = [
-        HEAD.format(shape=shape, imports=imports),
+        HEAD.format(shape=shape, imports="\n".join([*imports, "", ""]) if imports else ""),
         *(_constant(*item) for item in constants.items()),
         "",
     ]
     lines += [TABLE_ENCODER] * inputs.allows_gaps
     steps = [
+        'if hasattr(rows, "columns"):  # a data frame',
+        "    rows = rows[INPUTS].to_numpy(object)",
         "if np.ndim(rows[0]) == 0:  # a single row",
         "    return predict([rows], rnd)[0]",
         *body,
         "return x",
     ]
     lines += ["", "def predict(rows, rnd=False):", *(f"    {step}" for step in steps), "", ""]
+    lines += ["# How Heni reads a cell.", *reading, ""] if reading else []
     lines += ["# The weights W[from][to] and the biases B[to] of each layer."]
     return "\n".join([*lines, *(_constant(*item) for item in numbers.items()), ""])
 

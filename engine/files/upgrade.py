@@ -12,6 +12,17 @@ Index = dict[str, Any]
 
 def _from_format_1(index: Index) -> None:
     index["command"] = ""
+    for settings in index["settings"]:
+        settings["encoding"] = None
+    cells = {"unit": "", "decimal": ".", "format_1": True}
+    for table in index["tables"]:
+        table["meta"]["encoding"] = ""
+        for column in table["meta"]["columns"]:
+            column.update(cells, declared_kind=None, declared_role=None)
+    for data in index["datasets"]:
+        data["every_combination"] = False
+        for column in (*data["inputs"], *data["targets"]):
+            column.update(cells, gap=None)
 
 
 STEPS: dict[int, Callable[[Index], None]] = {1: _from_format_1}

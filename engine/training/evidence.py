@@ -117,7 +117,7 @@ class Evidence:
 
     @cached_property
     def _floor(self) -> float:
-        if len(self.x) <= BY_HEART_ROWS or self.run.problem.data.origin == "typed":
+        if len(self.x) <= BY_HEART_ROWS or self.run.problem.data.is_truth_table:
             return clash_error(self.x, self.y)
         return reachable_error(self.x, self.y, self.outputs)
 

@@ -5,8 +5,9 @@ from typing import Any
 
 import numpy as np
 
-from engine.data.dataset import Dataset, finite_numbers, from_numbers, label_key
-from engine.data.encoding import InputCoding, is_one_row
+from engine.data.cell_reader import CellReader
+from engine.data.dataset import Dataset, finite_numbers, from_numbers
+from engine.data.encoding import InputCoding, as_rows
 from engine.data.table import listed
 from engine.data.target import TargetCoding
 from engine.net.network import Network, Shape
@@ -60,7 +61,7 @@ def given_model(layers: tuple[int, ...], settings: Settings, weights: Any, biase
 
 def given_rows(model: Model, x: Any, y: Any) -> Problem:
     """One raw row with its target, or a batch of them, as a Problem in the model's coding."""
-    inputs, target = model.inputs.parse([x] if is_one_row(x) else x), model.target
+    (inputs, _), target = model.inputs.parse(as_rows(x)), model.target
     cells = np.asarray(y, object)
     if cells.size != len(inputs) * len(target.columns):
         raise ValueError(
@@ -71,12 +72,12 @@ def given_rows(model: Model, x: Any, y: Any) -> Problem:
     for index, (classes, labels) in enumerate(
         zip(target.classes or (), target.labels, strict=True)
     ):
-        known = dict(zip(map(label_key, labels), classes, strict=True))
+        known = CellReader("y", labels)
         for row, cell in enumerate(cells[:, index]):
-            key = label_key(int(cell) if isinstance(cell, bool) else cell)
-            if key not in known:
+            place = labels.index(cell) if cell in labels else known.place_of(str(cell))
+            if not place >= 0:
                 raise ValueError(f"“{cell}” is not one of the classes: {listed(labels)}.")
-            values[row, index] = known[key]
+            values[row, index] = classes[int(place)]
     data = Dataset("rows", "arrays", model.inputs.columns, inputs, target.columns, values)
     every, shape = np.arange(len(data)), model.network.shape
     rows = {"train": every, "test": every[:0], "held": every[:0]}

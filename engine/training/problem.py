@@ -9,6 +9,7 @@ from engine.data.dataset import Dataset
 from engine.data.encoding import InputCoding
 from engine.data.split import split
 from engine.data.target import TargetCoding
+from engine.data.task import guess_task
 from engine.net.losses import OUTPUTS, PAIRS
 from engine.net.network import Shape
 from engine.settings import Settings
@@ -75,7 +76,8 @@ def prepare(data: Dataset, settings: Settings, outputs: int | None = None) -> Pr
     if not len(data):
         todo = "Click in the plot to add some." if data.origin == "drawn" else "Add a row."
         raise ValueError(f"There are no points yet. {todo}")
-    target = TargetCoding.learn(data, settings.task, outputs == 2 or settings.output == "softmax")
+    task = guess_task(data.targets, data.y, outputs) if settings.task == "auto" else settings.task
+    target = TargetCoding.learn(data, task, outputs == 2 or settings.output == "softmax")
     output, loss = choose_output(target.task, target.exclusive, settings)
     if target.exclusive and not target.one_per_class and output != "softmax":
         target = replace(target, exclusive=False)

@@ -6,7 +6,8 @@ from dataclasses import dataclass
 import numpy as np
 
 from engine.arrays import Array
-from engine.data.target import MOST_CLASSES, TargetCoding
+from engine.data.target import TargetCoding
+from engine.data.task import MOST_CLASSES
 from engine.net.network import Network
 from engine.training.metrics import score, score_name
 from engine.training.model import network_outputs

@@ -2,6 +2,7 @@
 
 import tomllib
 from collections.abc import Mapping
+from contextlib import suppress
 from dataclasses import dataclass, field, replace
 from functools import cache, cached_property
 from importlib.resources import files
@@ -9,7 +10,9 @@ from typing import Any
 
 from engine.arrays import Array
 from engine.data.dataset import Dataset
+from engine.data.roles import is_truth_table
 from engine.data.sources import Source, kind_of, make_dataset
+from engine.data.table import Table
 from engine.net.network import Network
 from engine.settings import OPTIONS, TABLE_OPTIONS, Settings, layered
 from engine.training.problem import Problem, prepare
@@ -35,7 +38,12 @@ class Setup:
     @cached_property
     def preset(self) -> dict[str, Any]:
         own = presets().get(self.source, {}) if isinstance(self.source, str) else {}
-        return {**presets().get(kind_of(self.source), {}), **own}
+        preset = {**presets().get(kind_of(self.source), {}), **own}
+        if isinstance(self.source, Table):
+            with suppress(ValueError):  # a wrong column is named when the data is made
+                if is_truth_table(self.source, dict(layered(preset, self.changes))):
+                    preset |= presets()["truth_table"]
+        return preset
 
     @cached_property
     def settings(self) -> Settings:

@@ -10,7 +10,7 @@ import numpy as np
 
 from engine.arrays import Array
 from engine.net.network import Network
-from engine.settings import GENERATOR_OPTIONS, OPTIONS, TABLE_OPTIONS, as_text
+from engine.settings import GENERATOR_OPTIONS, OPTIONS, READING_OPTIONS, TABLE_OPTIONS, as_text
 from engine.training.chance import ORDERS_AT_ONCE
 from engine.training.metrics import evaluate, solved
 from engine.training.model import chunk_rows
@@ -114,6 +114,8 @@ def plan(setup: Setup, vary: Mapping[str, Sequence[Any]], seeds: int) -> list[Tr
     if "seed" in vary:
         raise ValueError("Every sweep already varies the seed. Set the number of seeds instead.")
     for name, tried in vary.items():
+        if name in READING_OPTIONS:
+            raise ValueError(f"A sweep reads its table once, so it cannot vary {name}.")
         if isinstance(tried, str) or not hasattr(tried, "__len__") or not len(tried):
             raise ValueError(f"Give {name} a list of one or more values to try.")
     if not isinstance(seeds, int) or seeds < 1:

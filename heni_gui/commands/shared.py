@@ -12,17 +12,20 @@ from tqdm import tqdm
 
 from engine.data.roles import understand
 from engine.data.sources import BUILT_IN, find_source, kind_of, table_of
-from engine.data.table import Table, listed
+from engine.data.table import Table, listed, name_key
 from engine.files.work import SUFFIX, Work
 from engine.settings import (
     COLUMN_LISTS,
     GENERATOR_OPTIONS,
     OPTIONS,
+    READING_OPTIONS,
     TABLE_OPTIONS,
     Settings,
     as_text,
 )
 from engine.training.setup import Setup
+
+REPEATABLE = ("target", *COLUMN_LISTS)
 
 
 def flag(name: str) -> str:
@@ -35,10 +38,10 @@ def add_options(parser: ArgumentParser, names: Iterable[str] = OPTIONS) -> None:
     )
     for name in names:
         option, field = OPTIONS[name], Settings.model_fields[name]
-        details: dict[str, Any] = {"metavar": "COL" if name in TABLE_OPTIONS else "X"}
+        details: dict[str, Any] = {"metavar": "COL" if name in REPEATABLE else "X"}
         if field.annotation in (bool, bool | None):
             details = {"action": BooleanOptionalAction}
-        elif name in COLUMN_LISTS:
+        elif name in REPEATABLE:
             details["action"] = "append"
         choices = f" One of: {', '.join(option.choices)}." if option.choices else ""
         default = "" if name in TABLE_OPTIONS else f" Default: {as_text(name, field.default)}."
@@ -65,14 +68,14 @@ def given_options(arguments: Namespace) -> dict[str, Any]:
 
 def split_columns(options: dict[str, Any], table: Table | None) -> dict[str, Any]:
     """`--ignore a,b` names two columns, unless one column is called just that."""
-    known = table.names if table else ()
+    known = set(map(name_key, table.names if table else ()))
     return options | {
         name: [
             part
             for given in options[name]
-            for part in ([given] if given in known else given.split(","))
+            for part in ([given] if name_key(given) in known else given.split(","))
         ]
-        for name in COLUMN_LISTS
+        for name in REPEATABLE
         if name in options
     }
 
@@ -84,13 +87,19 @@ def open_work(arguments: Namespace) -> Work:
         from engine.files.loading import load
 
         work = load(arguments.data)
+        if stray := [name for name in READING_OPTIONS if name in options]:
+            raise ValueError(
+                f"{flag(stray[0])} applies as a table is read, and {arguments.data} holds its "
+                "table already. Train on the table's own file."
+            )
     else:
         work.setup = Setup(find_source(arguments.data, options))
         source = work.setup.source
         if isinstance(source, Table) and "target" not in options:
-            suggested = understand(source, split_columns(options, source)).target
+            suggested = understand(source, split_columns(options, source)).targets
+            flags = " ".join(f"--target {shlex.quote(name)}" for name in suggested)
             raise ValueError(
-                f"Say which column to predict, such as --target {shlex.quote(suggested)}. "
+                f"Say which column to predict, such as {flags}. "
                 f"The columns are: {listed(source.names)}."
             )
     kind = kind_of(work.setup.source)

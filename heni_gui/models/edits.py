@@ -144,7 +144,7 @@ def erase_points(
 
 def set_cell(space: Workspace, row: int, column: int, value: float) -> None:
     data = space.data
-    if data is not None and data.is_truth_table:
+    if data is not None and data.can_be_typed_in:
         cells = np.hstack([data.x, data.y])
         if cells[row, column] != value:
             cells[row, column] = value
@@ -156,7 +156,7 @@ def resize_table(
 ) -> None:
     """Add or remove one row, input or target. A row is removed `at` a place, else at the end."""
     data = space.data
-    if data is None or not data.is_truth_table:
+    if data is None or not data.can_be_typed_in:
         return
     x, y = data.x, data.y
     if rows < 0 and len(data) > 1:

@@ -9,9 +9,9 @@ from PySide6.QtGui import QPixmap
 from PySide6.QtWidgets import QHeaderView, QLabel, QTableWidget, QTableWidgetItem
 
 from engine.arrays import Array
-from engine.data.dataset import MISSING_WORDS
 from engine.data.reading import TABLE_SUFFIXES, read_table
 from engine.data.table import listed
+from engine.digits import exact, readable
 from engine.disk import check_destination, write_atomically
 from engine.files.csv_text import CSV_ENCODING
 from engine.files.predictions import Predictions, input_names, predict_table
@@ -101,8 +101,13 @@ class PredictPanel(Panel):
                     tooltip(f"One of: {listed(own.labels)}" if own.labels else own.name)
                 )
                 self._inputs.setItem(line, 0, item)
+        # The answer is worked out from this text, so the user's own numbers keep every digit.
+        made_up = self.space.data is not None and self.space.data.origin == "generated"
         self._set_values(
-            [own.show(usual) for own, usual in zip(columns, model.inputs.typical, strict=True)]
+            [
+                own.show(usual) if own.labels or made_up else exact(usual)
+                for own, usual in zip(columns, model.inputs.typical, strict=True)
+            ]
         )
 
     def _drawn(self) -> None:
@@ -119,11 +124,8 @@ class PredictPanel(Panel):
         for line, own in enumerate(model.inputs.columns):
             item = self._inputs.item(line, 1)
             text = item.text().strip() if item else ""
-            as_typed = own.labels is not None or (
-                model.inputs.allows_gaps and text in MISSING_WORDS
-            )
             try:
-                cells.append(text if as_typed else read_number(text, most=inf))
+                cells.append(text if model.inputs.allows_gaps else read_number(text, most=inf))
             except ValueError as error:
                 raise ValueError(f"{own.name}: {error}") from None
         return cells
@@ -138,10 +140,9 @@ class PredictPanel(Panel):
             if model.inputs.columns != self._columns:
                 self._list_inputs(model)
             try:
-                x = model.inputs.parse([self._typed_row(model)])
+                x, notes = model.inputs.parse([self._typed_row(model)])
                 answer, lines = _in_words(model, model.predict(x))
-                if unseen := list(model.inputs.count_unseen(x)):
-                    remark = f"That {listed(unseen)} is new, and counts as none of the known ones."
+                remark = " ".join(notes)
             except ValueError as error:
                 remark = str(error)
         self._answer.say(answer)
@@ -200,7 +201,7 @@ def _in_words(model: Model, outputs: Array) -> tuple[str, list[list[str]]]:
     """The answer, and a line for each output."""
     target = model.target
     answers = [
-        f"{a:.6g}" if isinstance(a, float) else str(a) for a in target.answers(outputs)[0].tolist()
+        readable(a) if isinstance(a, float) else str(a) for a in target.answers(outputs)[0].tolist()
     ]
     answer = ", ".join(
         f"{own.name} = {text}" for own, text in zip(target.columns, answers, strict=True)

@@ -105,7 +105,7 @@ class TruthTable(QFrame):
 
     def _show_rows(self) -> None:
         data, table = self._models.space.data, self._table
-        shown = data is not None and data.is_truth_table
+        shown = data is not None and data.can_be_typed_in
         self.setHidden(not shown)
         if data is None or not shown:
             return

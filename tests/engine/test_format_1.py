@@ -9,6 +9,7 @@ from pathlib import Path
 import numpy as np
 import pytest
 
+from engine import HeniNet
 from engine.arrays import spaced
 from engine.data.reading import read_pasted
 from engine.files.loading import load
@@ -61,3 +62,20 @@ def test_a_saved_run_reads_new_cells_as_it_did(opened):
     model, pin = opened("table").model(), PINNED["table"]
     table = read_pasted(pin["raw_table"], expected=input_names(model))
     assert_as_pinned(predict_table(model, table).probabilities, pin["raw_predictions"])
+
+
+def test_a_saved_run_reads_raw_rows_in_python_as_its_tables(opened):
+    pin = PINNED["table"]
+    rows = [line.split(",") for line in pin["raw_table"].splitlines()[1:]]
+    with pytest.warns(UserWarning, match="range has a category not seen"):
+        assert_as_pinned(HeniNet.from_run(opened("table")).predict(rows), pin["raw_predictions"])
+
+
+@pytest.mark.parametrize("name", ["table", "truth_table", "arrays"])
+def test_a_new_start_on_saved_data_reads_it_as_the_run_did(opened, name):
+    run = opened(name)
+    again = Run.begin(run.setup.but(seed=9, data_seed=9))
+    assert again.settings == run.settings.but(seed=9, data_seed=9)
+    assert (again.shape, again.problem.data.inputs) == (run.shape, run.problem.data.inputs)
+    assert np.array_equal(again.problem.data.x, run.problem.data.x, equal_nan=True)
+    assert len(again.problem.rows["test"]) == len(run.problem.rows["test"])

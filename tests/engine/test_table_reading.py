@@ -138,7 +138,7 @@ def test_the_header_is_found(text, names, rows):
 
 @pytest.mark.parametrize(
     ("text", "number"),
-    [("−3", -3), ("(3.5)", -3.5), ("3-", -3), ("-$1,200.5", -1200.5), ("12%", 12), ("１２", 12)],
+    [("−3", -3), ("(3.5)", -3.5), ("3-", -3), ("-$1,200.5", -1200.5), ("12%", 0.12), ("１２", 12)],
 )
 def test_numbers_are_read_as_people_write_them(text, number):
     assert readings(text)[0] == number

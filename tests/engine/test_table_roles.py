@@ -6,14 +6,11 @@ from engine.data.reading import read_pasted
 from engine.data.roles import to_dataset, understand
 from engine.data.sources import BUILT_IN, kind_of, table_of
 from engine.files.csv_text import csv_text
+from tests.tables import table
 
 ROWS = 40
 SIZES = [round(np.sin(i) * 9, 2) for i in range(ROWS)]
 ANSWERS = ["yes", "no"] * (ROWS // 2)
-
-
-def table(**columns):
-    return read_pasted(csv_text(columns, zip(*columns.values(), strict=True)))
 
 
 def changed(values, **cells):

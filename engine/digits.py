@@ -1,0 +1,50 @@
+"""Numbers as text for people: short, but never so short that different ones look alike."""
+
+from math import floor, isfinite, log10
+
+import numpy as np
+
+TYPED_DIGITS = 12  # a number with no more than these was probably written by someone
+FLOAT_DIGITS = 15
+
+
+def _magnitude(value: float) -> int:
+    return floor(log10(abs(value))) if value else 0
+
+
+def exact(value: float) -> str:
+    """Every digit that a float holds, without the noise in its last bits."""
+    if isinstance(value, np.float32):
+        value = float(str(value))
+    return f"{value:z.{FLOAT_DIGITS}g}"
+
+
+def readable(value: float, digits: int = 6) -> str:
+    """As it was written or, if it was worked out, to `digits`. It keeps all its whole digits."""
+    if not isfinite(value):
+        return str(value)
+    written = float(exact(value))
+    if written == float(f"{written:.{TYPED_DIGITS}g}"):
+        return exact(written)
+    if _magnitude(written) < FLOAT_DIGITS:
+        digits = min(FLOAT_DIGITS, max(digits, _magnitude(written) + 2))
+    return f"{written:.{digits}g}"
+
+
+def within(value: float, span: float, digits: int = 3) -> float:
+    """Rounded to `digits` of its own size or, where that is finer, of the range that it lies in."""
+    if value and span and isfinite(value) and isfinite(span):
+        digits = min(FLOAT_DIGITS, digits + max(0, _magnitude(value) - _magnitude(span)))
+    return float(f"{value:.{digits}g}")
+
+
+def compact(value: float) -> str:
+    """For axes and sentences: 1950, 25,000, 1.5e6 and 1,700,001,000."""
+    value = float(f"{value:.{FLOAT_DIGITS - 1}g}")
+    size, is_round = abs(value), value == float(f"{value:.3g}")
+    if size >= 1e14 or (size >= 1e6 and is_round) or 0 < size < 1e-4:
+        digits, exponent = np.format_float_scientific(value, trim="-").split("e")
+        text = f"{digits}e{int(exponent)}"
+    else:  # four digits have no comma, since they may be a year
+        text = f"{value:z{',' * (size >= 10_000)}.{FLOAT_DIGITS}g}"
+    return text.replace("-", "−")
