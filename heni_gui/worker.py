@@ -3,14 +3,13 @@
 import traceback
 from collections import deque
 from dataclasses import dataclass
-from functools import cache
 from math import inf
 from threading import Condition
 from time import perf_counter
 
 from PySide6.QtCore import QObject, QThread, Signal
-from threadpoolctl import ThreadpoolController
 
+from engine.blas import Threads
 from engine.settings import Settings
 from engine.training.checkpoint import Checkpoint, Progress
 from engine.training.meter import Interrupt
@@ -20,7 +19,6 @@ from engine.training.trainer import Trainer
 FRAME = 1 / 59
 LEAST_TRAINING = 0.003  # of every frame, however long the drawing took
 LONGEST_WAIT = 0.05  # for a frame to be drawn; after that, training goes on unseen
-MANY_PARAMETERS = 50_000  # from here on, more BLAS threads pay
 
 
 @dataclass(frozen=True)
@@ -61,18 +59,6 @@ class Snapshot:
     done: bool
 
 
-@cache
-def _blas() -> tuple[ThreadpoolController, int]:
-    controller = ThreadpoolController().select(user_api="blas")
-    return controller, max((library["num_threads"] for library in controller.info()), default=1)
-
-
-def use_blas_threads(many: bool) -> None:
-    """Spare BLAS threads spin as they wait, so small networks get one. The window keeps a core."""
-    controller, most = _blas()
-    controller.limit(limits=max(1, most - 1) if many else 1)
-
-
 class Worker(QThread):
     """Python runs one thread at a time, so the two take turns: after each snapshot, the worker
     waits until the window has drawn it."""
@@ -110,6 +96,10 @@ class Worker(QThread):
         self.wait()
 
     def run(self) -> None:
+        with Threads(spare_cores=1):  # for as long as the window is open
+            self._serve()
+
+    def _serve(self) -> None:
         while True:
             with self._wake:
                 self._wake.wait_for(lambda: self._orders or self._closing)
@@ -125,7 +115,6 @@ class Worker(QThread):
     def _carry_out(self, order: Order) -> None:
         if self._trainer is None or order.ticket != self._ticket:
             self._trainer, self._ticket = Trainer(order.problem, order.start), order.ticket
-            use_blas_threads(order.start.parameters.size >= MANY_PARAMETERS)
         trainer = self._trainer
         trainer.change(order.settings)
         self._next_frame = perf_counter() + FRAME

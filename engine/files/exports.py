@@ -4,6 +4,7 @@ from collections.abc import Iterator
 from os import PathLike
 from pathlib import Path
 
+from engine.blas import Threads
 from engine.disk import write_atomically
 from engine.files.csv_text import CSV_ENCODING, csv_text
 from engine.files.script import python_script
@@ -72,7 +73,8 @@ def export(run: Run, path: str | PathLike[str], what: str | None = None, note: s
         raise ValueError(
             f"A .{suffix} file cannot hold the {what}, only: {', '.join(CONTENTS[suffix])}."
         )
-    write_atomically(path, _content(run, suffix, what, note))
+    with Threads():
+        write_atomically(path, _content(run, suffix, what, note))
 
 
 def _content(run: Run, suffix: str, what: str, note: str) -> bytes:

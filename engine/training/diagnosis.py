@@ -9,6 +9,7 @@ from collections.abc import Callable
 import numpy as np
 
 from engine.arrays import Array
+from engine.blas import Threads
 from engine.training import fixes
 from engine.training.evidence import HIGH_RATE, SMALL_ERROR, Evidence
 from engine.training.finding import Finding, brief, found
@@ -39,7 +40,7 @@ NARROW = 2  # neurons
 
 def diagnose(run: Run) -> list[Finding]:
     """What is wrong at `run.latest`, most important first. Nothing, for a healthy run."""
-    with np.errstate(all="ignore"):
+    with np.errstate(all="ignore"), Threads():
         if run.stop == "diverged":
             seen = Evidence(run)
             return [finding for finding in (_unscaled(seen), _diverged(seen)) if finding]

@@ -5,6 +5,7 @@ from dataclasses import dataclass
 import numpy as np
 
 from engine.arrays import Array, spaced
+from engine.blas import Threads
 from engine.net.network import Network
 from engine.training.checkpoint import Number
 from engine.training.meter import Meter
@@ -51,7 +52,7 @@ def evaluate(problem: Problem, network: Network, most_rows: int | None = None) -
         x, y = problem.encoded(part, network.dtype)
         if most_rows:
             x, y = spaced(x, most_rows), spaced(y, most_rows)
-        with np.errstate(all="ignore"):
+        with np.errstate(all="ignore"), Threads(network.shape.parameter_count):
             loss = Meter(network, (x, y))() if len(x) else None
         losses.append(None if loss is None else np.nan_to_num(loss, nan=np.finfo(float).max))
         scores.append(score(problem, network_outputs(network, x), y))

@@ -5,6 +5,7 @@ from dataclasses import dataclass
 import numpy as np
 
 from engine.arrays import Array
+from engine.blas import Threads
 from engine.data.encoding import InputCoding
 from engine.data.target import TargetCoding
 from engine.net.network import Network, Shape
@@ -20,7 +21,7 @@ def network_outputs(network: Network, x: Array) -> Array:
     """(..., rows, outputs) for encoded rows that end with their 1."""
     outputs = np.empty((*network.stack, len(x), network.shape.sizes[-1]))
     step, room = chunk_rows(network.shape), None
-    with np.errstate(all="ignore"):
+    with np.errstate(all="ignore"), Threads(network.shape.parameter_count):
         for start in range(0, len(x), step):
             chunk = x[start : start + step]
             if room is None or room.rows != len(chunk):

@@ -7,6 +7,7 @@ from typing import Any
 import numpy as np
 
 from engine.arrays import Array, frozen
+from engine.blas import Threads
 from engine.net.initializers import first_parameters
 from engine.net.losses import add_penalty_gradient
 from engine.net.network import Network
@@ -41,7 +42,7 @@ def first_checkpoint(
         ]
         start = np.stack(drawn) if isinstance(seeds, tuple) else drawn[0]
     state = np.zeros((1 + len(OPTIMIZERS[settings.optimizer].memory), *start.shape), dtype)
-    with np.errstate(all="ignore"):
+    with np.errstate(all="ignore"), Threads(shape.parameter_count):
         state[0] = start
         network = Network(shape, state[0])
         losses = [Meter(network, problem.encoded(part, dtype))() for part in PARTS]
@@ -113,8 +114,9 @@ class Trainer:
         last_update = self.updates + updates
         self._clock_zero = perf_counter() - self._seconds
         try:
-            with np.errstate(all="ignore"):
+            with np.errstate(all="ignore"), Threads(self.network.shape.parameter_count) as threads:
                 while self.stop is None:
+                    threads.give_way()
                     if self._row == self.rows:
                         if not self._close_epoch(interrupt):
                             break
