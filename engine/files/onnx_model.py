@@ -1,4 +1,4 @@
-"""A trained network as ONNX, with its scaling folded into the weights."""
+"""A trained network as ONNX: features, scaling, and then the layers."""
 
 import json
 from typing import Any
@@ -7,6 +7,7 @@ import numpy as np
 from onnx import TensorProto, helper, numpy_helper
 
 from engine.arrays import Array
+from engine.data.encoding import InputCoding
 from engine.data.features import FEATURES
 from engine.net.activations import ACTIVATIONS, LEAK
 from engine.training.model import Model
@@ -18,62 +19,101 @@ ATTRIBUTES: dict[str, dict[str, Any]] = {
     "Concat": {"axis": 1},
     "Gather": {"axis": 1},
 }
+FAR_FROM_ZERO = 1000  # in standard deviations; float32 would blur such a column
+
+
+class _Graph:
+    def __init__(self) -> None:
+        self.nodes: list[Any] = []
+        self.constants: list[Any] = []
+
+    def node(self, operator: str, inputs: list[str], name: str, **attributes: Any) -> str:
+        attributes |= ATTRIBUTES.get(operator, {})
+        self.nodes.append(helper.make_node(operator, inputs, [name], name, **attributes))
+        return name
+
+    def constant(self, values: Array, name: str, dtype: type = np.float32) -> str:
+        with np.errstate(over="ignore"):
+            array: Array = np.asarray(values, dtype)
+        if not np.isfinite(array).all():
+            raise ValueError(
+                "The data's numbers are too large for ONNX's float32. Export a Python script, "
+                "or measure them in a larger unit."
+            )
+        self.constants.append(numpy_helper.from_array(array, name))
+        return name
+
+
+def _is_far_from_zero(inputs: InputCoding) -> bool:
+    if inputs.mean is None or inputs.spread is None:
+        return False
+    return bool((np.abs(inputs.mean) > FAR_FROM_ZERO * inputs.spread).any())
+
+
+def _add_inputs(graph: _Graph, inputs: InputCoding, width: int, precise: bool) -> str:
+    """The mean is taken off first. Folded into a bias, it would swamp the float32 sum."""
+    signal, dtype = "input", np.float64 if precise else np.float32
+    if precise:
+        graph.constant(np.zeros((1, width)), "remainder")
+        parts = [
+            graph.node("Cast", [name], f"{name}64", to=TensorProto.DOUBLE)
+            for name in ("input", "remainder")
+        ]
+        signal = graph.node("Add", parts, "whole")
+    if inputs.features is not None:
+        places = [graph.constant(np.array([i]), f"index{i + 1}", np.int64) for i in range(width)]
+        columns = [graph.node("Gather", [signal, place], f"column_{place}") for place in places]
+        made = [
+            graph.node(OPERATORS[own.operation], [columns[i] for i in own.columns], name)
+            for name, own in ((name, FEATURES[name]) for name in inputs.features)
+        ]
+        signal = graph.node("Concat", made, "features")
+    if inputs.mean is not None and inputs.spread is not None:
+        signal = graph.node("Sub", [signal, graph.constant(inputs.mean, "mean", dtype)], "centred")
+        signal = graph.node(
+            "Div", [signal, graph.constant(inputs.spread, "spread", dtype)], "scaled"
+        )
+    return graph.node("Cast", [signal], "scaled32", to=TensorProto.FLOAT) if precise else signal
 
 
 def onnx_bytes(model: Model) -> bytes:
-    nodes, constants = [], []
-
-    def node(operator: str, inputs: list[str], name: str) -> str:
-        nodes.append(
-            helper.make_node(operator, inputs, [name], name, **ATTRIBUTES.get(operator, {}))
-        )
-        return name
-
-    def constant(values: Array, name: str) -> str:
-        constants.append(numpy_helper.from_array(values, name))
-        return name
-
-    inputs, target, network = model.inputs, model.target, model.folded()
-    signal, names = "input", list(inputs.names)
-    if inputs.features is not None:
-        names = [column.name for column in inputs.columns]
-        columns = [
-            node(
-                "Gather",
-                [signal, constant(np.array([i], np.int64), f"index{i + 1}")],
-                f"column{i + 1}",
-            )
-            for i in range(len(names))
-        ]
-        made = [
-            node(
-                OPERATORS[FEATURES[name].operation],
-                [columns[i] for i in FEATURES[name].columns],
-                name,
-            )
-            for name in inputs.features
-        ]
-        signal = node("Concat", made, "features")
+    graph, inputs, target, network = _Graph(), model.inputs, model.target, model.network
+    names = [column.name for column in inputs.columns] if inputs.features else inputs.names
+    precise = _is_far_from_zero(inputs)
+    signal = _add_inputs(graph, inputs, len(names), precise)
     functions = (*network.shape.activations, network.shape.output)
     for number, (matrix, function) in enumerate(zip(network.matrices, functions, strict=True), 1):
-        matrix = matrix.astype(np.float32)
-        parameters = [constant(matrix[:-1], f"W{number}"), constant(matrix[-1], f"b{number}")]
-        z = node("Gemm", [signal, *parameters], f"z{number}")
+        weights, biases = (
+            graph.constant(matrix[:-1], f"W{number}"),
+            graph.constant(matrix[-1], f"b{number}"),
+        )
+        z = graph.node("Gemm", [signal, weights, biases], f"z{number}")
         operator = "Softmax" if function == "softmax" else ACTIVATIONS[function].onnx
-        name = "output" if number == len(functions) else f"a{number}"
         if operator.startswith("z*"):
-            signal = node("Mul", [z, node(operator[2:], [z], f"gate{number}")], name)
+            signal = graph.node(
+                "Mul", [z, graph.node(operator[2:], [z], f"gate{number}")], f"a{number}"
+            )
         else:
-            signal = node(operator, [z], name)
+            signal = graph.node(operator, [z], f"a{number}")
+    if target.mean is not None and target.spread is not None:
+        signal = graph.node(
+            "Mul", [signal, graph.constant(target.spread, "target_spread")], "sized"
+        )
+        signal = graph.node("Add", [signal, graph.constant(target.mean, "target_mean")], "placed")
+    graph.node("Identity", [signal], "output")
 
-    ends = [
-        [helper.make_tensor_value_info(name, TensorProto.FLOAT, ["rows", width])]
-        for name, width in (("input", len(names)), ("output", len(target.names)))
-    ]
-    graph = helper.make_graph(nodes, "heni", ends[0], ends[1], constants)
-    opsets = [helper.make_opsetid("", OPSET)]
+    def matrix_called(name: str, width: int) -> Any:
+        return helper.make_tensor_value_info(
+            name, TensorProto.FLOAT, [None if name == "remainder" else "rows", width]
+        )
+
+    given = [matrix_called(name, len(names)) for name in ["input", *["remainder"] * precise]]
+    made = [matrix_called("output", len(target.names))]
     proto = helper.make_model(
-        graph, producer_name="Heni", opset_imports=opsets, ir_version=IR_VERSION
+        helper.make_graph(graph.nodes, "heni", given, made, graph.constants),
+        producer_name="Heni",
+        opset_imports=[helper.make_opsetid("", OPSET)],
+        ir_version=IR_VERSION,
     )
     metadata = {"inputs": names, "outputs": target.names, "labels": target.labels or None}
     helper.set_model_props(proto, {key: json.dumps(value) for key, value in metadata.items()})

@@ -143,3 +143,26 @@ def test_plot_loss_draws_the_history(tmp_path):
         (curve,) = (line for line in figure.axes[0].lines if line.get_visible())
         assert curve.get_ydata()[1:].tolist() == net.loss_hist
     assert (tmp_path / "loss.png").exists()
+
+
+@pytest.mark.parametrize("features", ["auto", "x1,x2,x1x2"])
+def test_onnx_is_right_on_columns_far_from_zero(tmp_path, features):
+    random = np.random.default_rng(0)
+    x = np.column_stack([1.7e9 + random.uniform(0, 4000, 200), random.normal(size=200)])
+    layers = [2 if features == "auto" else 3, 16, 1]
+    net = engine.HeniNet(layers, epochs=60, features=features).fit(x, x[:, 0] > 1.7e9 + 2000)
+    net.export(tmp_path / "net.onnx")
+    onnx.checker.check_model(tmp_path / "net.onnx", full_check=True)
+    runtime, rounded = onnxruntime.InferenceSession(tmp_path / "net.onnx"), x.astype(np.float32)
+    (outputs,) = runtime.run(None, {"input": rounded})
+    np.testing.assert_allclose(outputs, net.predict(rounded.astype(float)), atol=1e-5)
+    (outputs,) = runtime.run(
+        None, {"input": rounded, "remainder": (x - rounded).astype(np.float32)}
+    )
+    np.testing.assert_allclose(outputs, net.predict(x), atol=1e-5)
+
+
+def test_onnx_refuses_answers_that_float32_cannot_hold(tmp_path):
+    net = engine.HeniNet([1, 1], epochs=1).fit([[0], [1], [2]], [1e40, 2e40, 4e40])
+    with pytest.raises(ValueError, match="too large for ONNX"):
+        net.export(tmp_path / "net.onnx")
