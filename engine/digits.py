@@ -6,6 +6,7 @@ import numpy as np
 
 TYPED_DIGITS = 12  # a number with no more than these was probably written by someone
 FLOAT_DIGITS = 15
+YEARS = (1500, 2200)
 
 
 def _magnitude(value: float) -> int:
@@ -38,13 +39,18 @@ def within(value: float, span: float, digits: int = 3) -> float:
     return float(f"{value:.{digits}g}")
 
 
-def compact(value: float) -> str:
+def compact(value: float, may_be_year: bool = True) -> str:
     """For axes and sentences: 1950, 25,000, 1.5e6 and 1,700,001,000."""
     value = float(f"{value:.{FLOAT_DIGITS - 1}g}")
     size, is_round = abs(value), value == float(f"{value:.3g}")
     if size >= 1e14 or (size >= 1e6 and is_round) or 0 < size < 1e-4:
         digits, exponent = np.format_float_scientific(value, trim="-").split("e")
         text = f"{digits}e{int(exponent)}"
-    else:  # four digits have no comma, since they may be a year
-        text = f"{value:z{',' * (size >= 10_000)}.{FLOAT_DIGITS}g}"
+    else:
+        text = f"{value:z{',' * (size >= 10_000 or not may_be_year)}.{FLOAT_DIGITS}g}"
     return text.replace("-", "−")
+
+
+def from_to(low: float, high: float) -> str:
+    years = YEARS[0] <= low <= high <= YEARS[1]
+    return " to ".join(compact(within(end, high - low), years) for end in (low, high))

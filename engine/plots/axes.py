@@ -1,20 +1,24 @@
 """The look that every matplotlib drawing shares."""
 
 from collections.abc import Callable, Sequence
+from math import ceil
 from typing import Any
 
 import numpy as np
 from matplotlib.artist import Artist
 from matplotlib.axes import Axes
+from matplotlib.axis import XAxis
 from matplotlib.figure import Figure, SubFigure
 from matplotlib.legend import Legend
 from matplotlib.ticker import MaxNLocator
 from matplotlib.transforms import Bbox
 
 from engine.arrays import Array
+from engine.digits import compact, within
 from engine.plots.palette import Theme, shorten
 
 Drawing = Callable[[Figure, Theme], object]  # fills an empty figure
+LETTER = 0.62  # a digit's width, as a share of the font's size
 
 
 def plain(text: str, most: int = 40) -> str:
@@ -22,14 +26,25 @@ def plain(text: str, most: int = 40) -> str:
     return shorten(text, most).replace("$", r"\$")
 
 
-def short_number(value: float, _position: object = None) -> str:
-    if 1000 <= abs(value) < 1e6 and value == round(value):
-        return f"{value:,.0f}"
-    return f"{value:.6g}".replace("e+0", "e").replace("e-0", "e-").replace("-", "−")
+def rounded(value: float, digits: int = 3, span: float = 0.0) -> str:
+    return compact(within(value, span, digits))
 
 
-def rounded(value: float, digits: int = 3) -> str:
-    return short_number(float(f"{value:.{digits}g}"))
+class RoomyTicks(MaxNLocator):
+    """Fewer ticks where their labels, such as 1,700,001,000, would run into each other."""
+
+    def __init__(self, font_size: float) -> None:
+        super().__init__(5, steps=[1, 2, 3, 5, 10])
+        self._letter = LETTER * font_size
+
+    def tick_values(self, vmin: float, vmax: float) -> Any:
+        ticks = np.asarray(super().tick_values(vmin, vmax))
+        if not isinstance(self.axis, XAxis) or len(ticks) < 3:
+            return ticks
+        axes = self.axis.axes
+        apart = 72 * axes.bbox.width / axes.figure.dpi * (ticks[1] - ticks[0]) / abs(vmax - vmin)
+        needed = self._letter * (1 + max(len(compact(tick)) for tick in ticks))
+        return ticks[1 :: ceil(needed / apart)] if needed > apart > 0 else ticks
 
 
 def dress(axes: Axes, theme: Theme, title: str = "", x: str = "", y: str = "") -> Axes:
@@ -42,8 +57,8 @@ def dress(axes: Axes, theme: Theme, title: str = "", x: str = "", y: str = "") -
     )
     axes.tick_params(length=3, pad=2)
     for axis, label in ((axes.xaxis, x), (axes.yaxis, y)):
-        axis.set_major_locator(MaxNLocator(5, steps=[1, 2, 3, 5, 10]))
-        axis.set_major_formatter(short_number)
+        axis.set_major_locator(RoomyTicks(theme.font_size))
+        axis.set_major_formatter(lambda value, _: compact(value))
         axis.set_label_text(plain(label), color=theme.muted, size=theme.font_size)
         axis.labelpad = 2
     if title:

@@ -1,6 +1,7 @@
 """The decision boundary with the points on it; for one input, the curve through them."""
 
 from collections.abc import Callable
+from functools import partial
 from typing import Any
 
 import numpy as np
@@ -11,8 +12,9 @@ from matplotlib.lines import Line2D
 from matplotlib.ticker import FixedLocator, FuncFormatter
 
 from engine.arrays import Array, spaced
-from engine.plots.axes import dress, legend, pin, plain, rounded
-from engine.plots.colouring import FIELD_STRENGTH, VALUE_BANDS, Colouring, normalised
+from engine.plots.axes import LETTER, dress, legend, pin, plain, rounded
+from engine.plots.colouring import FIELD_STRENGTH, VALUE_BANDS, Colouring, paint
+from engine.plots.loss import round_up
 from engine.plots.palette import (
     CLASS_COLOURS,
     NEGATIVE,
@@ -21,12 +23,15 @@ from engine.plots.palette import (
     as_rgba,
     class_colour,
     class_marker,
+    diverging,
+    levels,
     mix,
 )
 from engine.training.plane import Look
 
 Painter = Callable[[int, int], Array]  # (height, width) -> packed pixels
 Neuron = tuple[int, int]  # its column in the graph, and its place there
+Span = tuple[float, float]
 
 
 class Field(Artist):
@@ -71,7 +76,7 @@ def draw_points(
             slot = colouring.slots[group]
             colour, marker = class_colour(slot), class_marker(slot)
         else:
-            signed = 2 * group / (VALUE_BANDS - 1) - 1
+            signed = float(colouring.along_bar(colouring.output, VALUE_BANDS)[group])
             colour = mix(theme.border, POSITIVE if signed > 0 else NEGATIVE, abs(signed))
             colour, marker = colour if len(colouring.plane.axes) == 2 else POSITIVE, "o"
         line = Line2D(*places[groups == group].T, linestyle="", marker=marker, zorder=3 + test)
@@ -137,6 +142,7 @@ class BoundaryPlot:
         self._ring.set_visible(False)
         self._colouring: Colouring | None = None
         self._frame: object = None
+        self._neuron_span: Span | None = None  # while a neuron is shown in place of the answer
 
     @property
     def moving(self) -> list[Artist]:
@@ -193,11 +199,12 @@ class BoundaryPlot:
         return True
 
     def _draw_frame(self, colouring: Colouring) -> None:
-        plane, theme = colouring.plane, self.theme
+        plane, theme, of_neuron = colouring.plane, self.theme, self._neuron_span
         columns = [plane.data.inputs[index] for index in plane.axes]
-        span = low, high = colouring.spans[colouring.output]
+        low, high = of_neuron or colouring.spans[colouring.output]
         limits = [*plane.limits, (low - 0.25 * (high - low), high + 0.25 * (high - low))]
-        names = [*(column.name for column in columns), plane.data.targets[colouring.output].name]
+        height = "The neuron's output" if of_neuron else plane.data.targets[colouring.output].name
+        names = [*(column.name for column in columns), height]
         dress(self.axes, theme, x=names[0], y=names[1]).spines[:].set_visible(False)
         self.axes.set(xlim=limits[0], ylim=limits[1], facecolor=theme.field)
         for axis, column in zip((self.axes.xaxis, self.axes.yaxis), columns, strict=False):
@@ -208,7 +215,7 @@ class BoundaryPlot:
 
         if old := self.axes.get_legend():
             old.remove()
-        keyed = colouring.exclusive
+        keyed = colouring.exclusive and not of_neuron
         self._bar.set_visible(not keyed and len(plane.axes) == 2 and plane.problem is not None)
         words = [plain(name, 10) for name in colouring.names[: len(CLASS_COLOURS)]]
         if keyed:
@@ -219,43 +226,65 @@ class BoundaryPlot:
             place = {"loc": "upper left", "bbox_to_anchor": (1, 1), "borderaxespad": 0}
             legend(self.axes, theme, handles, words, handlelength=0.8, **place)
         else:
-            ends = [*words, "", ""] if colouring.names else [rounded(end) for end in span]
-            words = [ends[0], "" if colouring.names else rounded((low + high) / 2), ends[1]]
-            self._bar.set_ylim(0, 1)
-            self._bar.yaxis.set_major_locator(FixedLocator([0.02, 0.5, 0.98]))
-            self._bar.yaxis.set_major_formatter(FuncFormatter(lambda _, index: words[index or 0]))
-            table = colouring.table(FIELD_STRENGTH)
-            self._bar_field.painter = lambda height, width: np.tile(
-                table[np.linspace(len(table) - 1, 0, height).astype(int), None], width
-            )
-        letter = 0.62 * theme.font_size
-        self._margins = (letter * (widest + 2.8), 19 + letter * max(map(len, words), default=0))
+            if colouring.names and not of_neuron:
+                words = [words[0], "", "".join(words[1:2])]
+            else:
+                words = [rounded(value, 3, high - low) for value in (low, (low + high) / 2, high)]
+            self._label_bar(colouring, words)
+        if not of_neuron:  # the plot keeps its place while the pointer crosses the graph
+            letter, beside = LETTER * theme.font_size, max(map(len, words), default=0)
+            beside = max(3, beside) if len(plane.axes) == 2 else beside * keyed
+            self._margins = (letter * (max(4, widest) + 2.8), 19 + letter * beside)
 
-    def show(self, look: Look | None, hard: bool = False, neuron: Neuron | None = None) -> None:
-        """The network's answer or, in its place, what one neuron computes."""
+    def _label_bar(self, colouring: Colouring, words: list[str]) -> None:
+        self._bar.set_ylim(0, 1)
+        self._bar.yaxis.set_major_locator(FixedLocator([0.02, 0.5, 0.98]))
+        self._bar.yaxis.set_major_formatter(FuncFormatter(lambda _, index: words[index or 0]))
+        span = self._neuron_span
+        table = (
+            diverging(self.theme.field, FIELD_STRENGTH) if span else colouring.table(FIELD_STRENGTH)
+        )
+
+        def painter(height: int, width: int) -> Array:
+            signed = (
+                np.linspace(*span, height) / span[1]
+                if span
+                else colouring.along_bar(colouring.output, height)
+            )
+            return np.tile(table[levels(signed[::-1]).astype(int), None], width)
+
+        self._bar_field.painter = painter
+
+    def show(self, look: Look | None, hard: bool = False, neuron: Neuron | None = None) -> bool:
+        """The network's answer or, in its place and on its own scale, what one neuron computes.
+
+        Returns whether the background must be drawn again.
+        """
         colouring = self._colouring
         self.field.painter = None
         for curve in self._curves:
             curve.set_data([], [])
-        if look is None or colouring is None:
-            return
-        if neuron and neuron[0] == len(look.layers) and neuron[1] < len(look.outputs):
-            values = colouring.signed(look.outputs[neuron[1]], neuron[1])
-        elif neuron and neuron[0] < len(look.layers) and neuron[1] < len(look.layers[neuron[0]]):
-            values = look.layers[neuron[0]][neuron[1]]
-        else:
-            values = None
-        if self._curves:
+        if colouring is None:
+            return False
+        values = _values_of(neuron, look, colouring) if neuron and look else None
+        span, before = None if values is None else _span_around(values), self._neuron_span
+        if span != before:
+            self._neuron_span = span
+            self._draw_frame(colouring)
+        for line in self._points:  # their height is the target, which says nothing of a neuron
+            line.set_visible(not (span and self._curves))
+        if look and self._curves:
             heights = look.outputs[:, 0] if colouring.exclusive else look.outputs[colouring.output]
-            if values is not None:  # stretched over the plot's height
-                low, high = colouring.spans[colouring.output]
-                heights = low + (normalised(values) + 1) / 2 * (high - low)
-            for curve, height in zip(self._curves, heights, strict=False):
+            for curve, height in zip(
+                self._curves, heights if values is None else values, strict=False
+            ):
                 curve.set_data(colouring.plane.samples(0), height)
-        elif values is not None:
-            self.field.painter = lambda height, width: colouring.neuron(values, height, width)
-        else:
-            self.field.painter = lambda h, w: colouring.answer(look.outputs, hard, h, w)
+        elif span and values is not None:
+            table = diverging(self.theme.field, FIELD_STRENGTH)
+            self.field.painter = partial(paint, table, values / span[1])
+        elif look:
+            self.field.painter = partial(colouring.answer, look.outputs, hard)
+        return span != before
 
     def add_caption(self) -> None:
         """For a picture that stands alone; in the window, the controls round it say this."""
@@ -278,3 +307,19 @@ class BoundaryPlot:
     def ring_at(self, place: Array) -> None:
         self._ring.set_data(place[:1], place[1:])
         self._ring.set_visible(True)
+
+
+def _values_of(neuron: Neuron, look: Look, colouring: Colouring) -> Array | None:
+    """None for the output that the plot shows anyway."""
+    column, place = neuron
+    layers = [*look.layers, look.outputs]
+    is_answer = neuron == (len(look.layers), colouring.output) and not colouring.exclusive
+    if is_answer or column >= len(layers) or place >= len(layers[column]):
+        return None
+    values: Array = layers[column][place]
+    return values
+
+
+def _span_around(values: Array) -> Span:
+    reach = round_up(max(1.0, float(np.abs(values).max())))
+    return 0.0 if values.min() >= 0 else -reach, reach

@@ -14,6 +14,7 @@ TILE_STRENGTH = 0.9
 TILE_SIDE = 32
 SHADES = 32
 VALUE_BANDS = 11
+PALEST = 0.12  # of the colour, at the near end of a range that lies on one side of zero
 
 
 @lru_cache(maxsize=16)
@@ -68,8 +69,8 @@ class Colouring:
             self.names = tuple(map(str, target.labels[self.output]))
             self.groups = target.class_numbers(data.y)[:, self.output]
         else:
-            signed = self.signed(column, self.output).clip(-1, 1)
-            self.groups = ((signed + 1) / 2 * (VALUE_BANDS - 1)).round().astype(int)
+            low, high = self.spans[self.output]
+            self.groups = ((column - low) / (high - low) * (VALUE_BANDS - 1)).round().astype(int)
         # A drawn class keeps the colour of its pen, whichever others have been drawn.
         drawn = data.origin == "drawn" and self.names
         self.slots = np.unique(column).astype(int).tolist() if drawn else range(len(self.names))
@@ -81,12 +82,30 @@ class Colouring:
         if problem is None or problem.target.classes is not None:
             return [(0.0, 1.0)] * (len(problem.target.names) if problem else 1)
         ends = zip(problem.data.y.min(axis=0), problem.data.y.max(axis=0), strict=True)
-        return [(low, high) if high > low else (low - 1, low + 1) for low, high in ends]
+        return [
+            (low, high) if high > low else (min(low, 0.0), max(low, 0.0) if low else 1.0)
+            for low, high in ends
+        ]
 
     def signed(self, values: Array, output: int) -> Array:
-        low, high = self.spans[output]
+        """Shares of the full colour, from −1 to 1. An amount's colour has the amount's sign."""
+        (low, high), problem = map(float, self.spans[output]), self.plane.problem
+        if problem is None or problem.target.classes is not None:
+            return np.asarray(2 * values - 1)
+        near, far = sorted((low, high), key=abs)
         with np.errstate(over="ignore"):
-            return (values - float(low + high) / 2) / max(float(high - low) / 2, 1e-30)
+            shares: Array = values / abs(far)
+            if low > 0 or high < 0:
+                # The colours go to the range that the target has, and little is left for the rest.
+                knots = np.sort([-far, 0, near, far])
+                shares = np.interp(
+                    values, knots, np.sort(np.sign(far) * np.array([-1, 0, PALEST, 1]))
+                )
+        return np.asarray(shares.clip(-1, 1))
+
+    def along_bar(self, output: int, steps: int) -> Array:
+        """`signed` for evenly spaced values, from the low end of the colour bar to the high."""
+        return self.signed(np.linspace(*self.spans[output], steps), output)
 
     def table(self, strength: float, hard: bool = False) -> Array:
         two = len(self.slots) == 2 and not self.exclusive
@@ -120,10 +139,6 @@ class Colouring:
             winner + np.intp(sureness * (SHADES - 1))
         )
         return pixels
-
-    def neuron(self, values: Array, height: int, width: int) -> Array:
-        table = diverging(self.theme.field, FIELD_STRENGTH)
-        return paint(table, normalised(values), height, width)
 
     def tiles(self, look: Look, network: Network) -> list[Array]:
         """For each column of the graph, its neurons' pictures: (neurons, rows, columns) pixels."""

@@ -12,7 +12,8 @@ from matplotlib.lines import Line2D
 from matplotlib.ticker import MaxNLocator
 
 from engine.arrays import Array
-from engine.plots.axes import dress, inches, legend, pin, plain, short_number
+from engine.digits import compact
+from engine.plots.axes import dress, inches, legend, pin, plain
 from engine.plots.palette import Theme, line_colour
 from engine.training.checkpoint import Change
 from engine.training.curve import peak_rows
@@ -59,7 +60,7 @@ def round_up(value: float, steps: Sequence[float] = (1, 1.5, 2, 3, 4, 6, 8, 10))
 def use_log_ticks(axis: Axis) -> None:
     """Label an axis of log₁₀ values. A real log axis is slow to make and to draw."""
     axis.set_major_locator(MaxNLocator(5, integer=True, min_n_ticks=1))
-    axis.set_major_formatter(lambda power, _: short_number(10.0**power))
+    axis.set_major_formatter(lambda power, _: compact(10.0**power))
 
 
 def as_log(values: Array) -> Array:

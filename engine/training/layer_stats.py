@@ -11,6 +11,7 @@ from engine.data.dataset import SUBSCRIPTS
 from engine.net.activations import ACTIVATIONS
 from engine.net.network import Network
 from engine.net.passes import Layer, Pass
+from engine.training.model import rows_in_memory
 from engine.training.problem import Problem
 from engine.training.run import Run
 
@@ -50,7 +51,7 @@ def sample(problem: Problem, dtype: np.dtype, most_rows: int) -> tuple[Array, Ar
 
 def layer_stats(problem: Problem, network: Network, most_rows: int = MOST_ROWS) -> list[LayerStats]:
     """One for each hidden layer, and last the output layer."""
-    x, y = sample(problem, network.dtype, most_rows)
+    x, y = sample(problem, network.dtype, min(most_rows, rows_in_memory(network.shape)))
     room = Pass(network, len(x))
     with np.errstate(all="ignore"):
         room.backward(x.T, y.T)
@@ -71,7 +72,7 @@ def gradient_history(run: Run, most: int = 60) -> tuple[Array, Array]:
     """Epochs from the start to the latest, and each layer's gradient size: (epochs, layers)."""
     passes = HISTORY_WORK // run.shape.parameter_count
     count = min(most, max(2, passes // FEWEST_HISTORY_ROWS))
-    rows = min(MOST_ROWS, max(FEWEST_HISTORY_ROWS, passes // count))
+    rows = min(MOST_ROWS, max(FEWEST_HISTORY_ROWS, passes // count), rows_in_memory(run.shape))
     timeline = run.timeline
     train_rows = len(run.problem.rows["train"])
     epochs = np.array([moment.epoch + moment.row / train_rows for moment in timeline])
@@ -96,6 +97,7 @@ def hidden_view(problem: Problem, network: Network, layer: int, most_rows: int =
     hidden = len(network.shape.activations)
     if not 0 <= layer < hidden:
         raise ValueError(f"There is no hidden layer {layer + 1}: the network has {hidden}.")
+    most_rows = min(most_rows, rows_in_memory(network.shape))
     x, y = sample(problem, network.dtype, most_rows)
     rows = spaced(problem.rows["train"], most_rows)
     room = Pass(network, len(x))

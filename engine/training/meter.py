@@ -9,7 +9,7 @@ from engine.arrays import Array
 from engine.net.network import Network
 from engine.net.passes import Pass
 from engine.training.checkpoint import Number
-from engine.training.model import chunk_rows
+from engine.training.model import chunk_rows, rows_in_memory
 
 Interrupt = Callable[[], bool]
 
@@ -26,7 +26,7 @@ class Meter:
         self._rows = len(x)
         self._chunks = []
         rooms: dict[int, Pass] = {}
-        step = chunk_rows(network.shape)
+        step = min(chunk_rows(network.shape), rows_in_memory(network.shape))
         for start in range(0, len(x), step):
             count = min(step, len(x) - start)
             if count not in rooms:

@@ -17,10 +17,15 @@ def chunk_rows(shape: Shape) -> int:
     return max(32, min(2048, 200_000_000 // shape.parameter_count))
 
 
+def rows_in_memory(shape: Shape) -> int:
+    """The most rows whose numbers in every neuron take only some tens of megabytes."""
+    return max(2, 2_000_000 // sum(shape.sizes[1:]))
+
+
 def network_outputs(network: Network, x: Array) -> Array:
     """(..., rows, outputs) for encoded rows that end with their 1."""
     outputs = np.empty((*network.stack, len(x), network.shape.sizes[-1]))
-    step, room = chunk_rows(network.shape), None
+    step, room = min(chunk_rows(network.shape), rows_in_memory(network.shape)), None
     with np.errstate(all="ignore"), Threads(network.shape.parameter_count):
         for start in range(0, len(x), step):
             chunk = x[start : start + step]

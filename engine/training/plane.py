@@ -2,6 +2,7 @@
 
 from dataclasses import dataclass
 from functools import cached_property
+from math import gcd, log2
 
 import numpy as np
 
@@ -10,6 +11,7 @@ from engine.data.dataset import Dataset
 from engine.data.synthetic import REACH
 from engine.net.network import Network
 from engine.net.passes import Pass
+from engine.training.model import rows_in_memory
 from engine.training.problem import Problem
 
 SIDE = 64  # samples along each axis
@@ -95,20 +97,25 @@ class Plane:
     def look(self, network: Network) -> Look:
         """One forward pass feeds every picture. Call it from one thread at a time."""
         assert self.problem is not None
+        samples = self.grid.shape[1]
         if self._room is None or self._room[0].shape != network.shape:
             own = Network(network.shape, np.empty(network.shape.parameter_count, np.float32))
-            self._room = own, Pass(own, self.grid.shape[1])
+            self._room = own, Pass(own, gcd(samples, 2 ** int(log2(rows_in_memory(own.shape)))))
         own, room = self._room
+        pieces = []
         with np.errstate(all="ignore"):
             own.parameters[...] = network.parameters
-            outputs = self.problem.target.decode(room.predict(self.grid).T).T
-            layers = [self.grid[:-1], *(layer.a for layer in room.layers[:-1])]
-            return Look(
-                [self._picture(values[:MOST_NEURONS]) for values in layers], self._picture(outputs)
-            )
+            for start in range(0, samples, room.rows):
+                outputs = room.predict(self.grid[:, start : start + room.rows])
+                hidden = (layer.a[:MOST_NEURONS].copy() for layer in room.layers[:-1])
+                pieces.append([*hidden, outputs.copy()])
+            whole = pieces[0] if len(pieces) == 1 else map(np.hstack, zip(*pieces, strict=True))
+            *layers, outputs = map(self._picture, [self.grid[:-1][:MOST_NEURONS], *whole])
+            # In the user's units they may be large or far from zero, so these stay float64.
+            return Look(layers, self.problem.target.decode(outputs.T).T)
 
     def _picture(self, values: Array) -> Array:
-        picture = values.astype(np.float32).reshape(len(values), -1, self.side)
+        picture = values.reshape(len(values), -1, self.side)
         if not abs(picture.sum()) < 1e30:
             picture = np.nan_to_num(picture).clip(-1e30, 1e30)
         return picture

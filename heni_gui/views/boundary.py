@@ -149,7 +149,7 @@ class BoundaryView(QFrame):
             self._colouring = frame.colouring
             anew = plot.set_data(frame.colouring, self._test.isChecked())
             self._show_choices(frame.colouring)
-        plot.show(frame.look if frame else None, self._hard.isChecked(), scene.hovered)
+        anew |= plot.show(frame.look if frame else None, self._hard.isChecked(), scene.hovered)
         self.canvas.refresh(anew)
         classes = (
             self._colouring is None or self._colouring.names or not self._colouring.plane.problem
