@@ -10,6 +10,8 @@ from engine.data.cell_reader import Label
 from engine.data.dataset import Column, Dataset
 from engine.data.task import MOST_CLASSES
 
+TIE = 0.001  # between two classes' shares: both then show as 0.500
+
 
 @dataclass(frozen=True, eq=False)
 class TargetCoding:
@@ -86,6 +88,16 @@ class TargetCoding:
             return (outputs > 0.5).astype(int)
         best: Array = outputs.argmax(axis=-1)[..., None]
         return best if self.one_per_class else (best == np.arange(len(self.names))).astype(int)
+
+    def undecided(self, outputs: Array) -> Array:
+        """(..., rows, targets): where outputs all but tie, and rounding would choose."""
+        if self.exclusive:
+            best = np.sort(outputs, axis=-1)
+            margins = np.repeat(best[..., -1:] - best[..., -2:-1], len(self.columns), axis=-1)
+        else:
+            margins = 2 * np.abs(outputs - 0.5)
+        tied: Array = margins < TIE
+        return tied
 
     def answers(self, outputs: Array) -> Array:
         """(rows, targets): the labels for decoded outputs, or in regression the values."""

@@ -5,7 +5,7 @@ from matplotlib.axes import Axes
 from matplotlib.figure import Figure
 
 from engine.arrays import spaced
-from engine.plots.axes import dress, panels, plain, remark
+from engine.plots.axes import dress, panels, plain, remark, rounded
 from engine.plots.comparisons import blues
 from engine.plots.palette import POSITIVE, Theme, line_colour
 from engine.training.results import Amounts, Confusion, Results
@@ -19,7 +19,7 @@ def results_in_words(found: Results) -> str:
         return "The target does not vary, so there is no score."
     rows = f"{len(found.rows):,} {'test' if found.part == 'test' else 'training'} rows"
     if found.amounts:
-        errors = ", ".join(f"{error:.4g}" for error in found.amounts.mean_errors)
+        errors = ", ".join(rounded(error, 4) for error in found.amounts.mean_errors)
         return (
             f"R² {found.score:z.3f} on {rows}, off by {errors} on average. "
             f"Always guessing the mean ({found.baseline_answer}) scores {found.baseline:z.3f}."
@@ -27,7 +27,7 @@ def results_in_words(found: Results) -> str:
     return (
         f"Accuracy {found.score:.1%} on {rows}. "
         f"Always guessing {found.baseline_answer} scores {found.baseline:.1%}."
-    )
+    ) + f" Ties do not count as right: {found.ties:,} here." * bool(found.ties)
 
 
 def draw_results(figure: Figure, theme: Theme, found: Results) -> None:

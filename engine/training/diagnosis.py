@@ -10,6 +10,7 @@ import numpy as np
 
 from engine.arrays import Array
 from engine.blas import Threads
+from engine.digits import from_to
 from engine.training import fixes
 from engine.training.evidence import HIGH_RATE, SMALL_ERROR, Evidence
 from engine.training.finding import Finding, brief, found
@@ -107,7 +108,10 @@ def _straight(seen: Evidence) -> Finding | None:
     why = "With only linear layers" if seen.settings.hidden else "Without a hidden layer"
     what = "fit a straight line" if problem.target.classes is None else "draw straight boundaries"
     text = f"{why} the network can only {what}, and this data needs a bend: "
-    text += f"{score_name(problem)} is {brief(round(reached, 2) + 0.0)}."
+    if problem.target.classes is not None and problem.target.undecided(seen.outputs).all():
+        text += "it cannot decide on any row."
+    else:
+        text += f"{score_name(problem)} is {brief(round(reached, 2) + 0.0)}."
     return found("needs_hidden_layer", text, fixes.bent(seen))
 
 
@@ -125,8 +129,8 @@ def _unscaled(seen: Evidence, large: float = LARGE_INPUT) -> Finding | None:
     else:
         return None
     text = (
-        f"{name[:30]} runs from {brief(values.min())} to {brief(values.max())}, but a network "
-        "learns best from numbers around −1 to 1."
+        f"{name[:30]} runs from {from_to(values.min(), values.max())}, but a network learns best "
+        "from numbers around −1 to 1."
     )
     return found("unscaled_inputs", text, fixes.SCALED)
 

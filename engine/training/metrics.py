@@ -25,7 +25,10 @@ def score(problem: Problem, outputs: Array, y: Array) -> Number | None:
         return None
     target = problem.target
     if target.classes is not None:
-        return (target.choose(outputs) == target.choose(y)).all(axis=-1).mean(axis=-1)
+        right = target.choose(outputs) == target.choose(y)
+        if problem.data.is_truth_table:  # with so few rows, luck would make the score
+            right &= ~target.undecided(outputs)
+        return right.all(axis=-1).mean(axis=-1)
     varies = np.ptp(y, axis=0) > 0
     if not varies.any():
         return None

@@ -8,6 +8,7 @@ import numpy as np
 from engine.arrays import Array
 from engine.data.target import TargetCoding
 from engine.data.task import MOST_CLASSES
+from engine.digits import readable
 from engine.net.network import Network
 from engine.training.metrics import score, score_name
 from engine.training.model import network_outputs
@@ -80,6 +81,7 @@ class Results:
     mistakes: tuple[Mistake, ...]  # the worst first
     importances: tuple[Importance, ...]  # the largest first
     importance_note: str  # says so if they come from a sample
+    ties: int = 0  # rows of a truth table on which the network cannot decide
 
 
 def results(
@@ -118,6 +120,9 @@ def results(
         amounts,
         mistakes,
         *_importances(problem, network, rows, progress),
+        ties=int(target.undecided(outputs).any(axis=1).sum())
+        if confusion and problem.data.is_truth_table
+        else 0,
     )
 
 
@@ -138,7 +143,7 @@ def _usual_answer(problem: Problem) -> Array:
 def _in_words(target: TargetCoding, answer: Array) -> str:
     """One row's values, or its class numbers."""
     if target.classes is None:
-        return ", ".join(f"{value:.6g}" for value in answer)
+        return ", ".join(readable(value) for value in answer)
     if target.exclusive and len(answer) > 1:
         return target.names[answer.argmax()]
     return ", ".join(str(labels[i]) for labels, i in zip(target.labels, answer, strict=True))

@@ -18,6 +18,7 @@ from PySide6.QtWidgets import (
 
 from engine.arrays import Array
 from engine.data.sources import kind_of
+from engine.digits import exact, readable
 from heni_gui.models import edits
 from heni_gui.models.bundle import Models
 from heni_gui.views import dialogs
@@ -40,7 +41,8 @@ class TruthTable(QFrame):
     def __init__(self, parent: QWidget, models: Models) -> None:
         super().__init__(parent)
         self._models, space = models, models.space
-        tip = "Each row's inputs, its target and the network's answer. Type to change a number."
+        tip = "Each row's inputs, its target and the network's answer. Type to change a number. "
+        tip += "✗ marks a wrong answer, and ? a tie, which does not count as right."
         self._table = table = describe(QTableWidget(), "truth_table", "Truth table", tip)
         tidy(table)
         table.setTextElideMode(Qt.TextElideMode.ElideNone)
@@ -118,7 +120,7 @@ class TruthTable(QFrame):
             table.setColumnCount(len(names) + len(answers))
             table.setHorizontalHeaderLabels(names + answers)
             for (place, index), value in np.ndenumerate(np.hstack([data.x, data.y])):
-                self._put(place, index, f"{value:.10g}", True).setData(
+                self._put(place, index, exact(value), True).setData(
                     Qt.ItemDataRole.ForegroundRole, None
                 )
         height = round(21 * self._models.appearance.zoom)
@@ -136,28 +138,27 @@ class TruthTable(QFrame):
             return
         first = len(data.inputs) + len(data.targets)
         values: Array | None = None
-        wrong = np.zeros(data.y.shape, bool)
+        marks = np.full(data.y.shape, "")
         if space.run:
             model = space.run.model(space.moment)
             with suppress(ValueError):  # outputs too large to show
                 values = model.predict(data.x)
             if values is not None and model.target.classes is not None:
                 labels = model.target.answers(values)
-                wrong = labels != data.y
+                marks[labels != data.y] = "✗"
+                marks[model.target.undecided(values)] = "?"
                 values = labels if model.target.one_per_class else values
         with QSignalBlocker(self._table):
-            for (place, index), is_wrong in np.ndenumerate(wrong):
-                text = (
-                    ""
-                    if values is None
-                    else _answer(values[place, index], 3 if first < 4 else 2)
-                    + " ✗" * bool(is_wrong)
+            for (place, index), mark in np.ndenumerate(marks):
+                answer = (
+                    "" if values is None else _answer(values[place, index], 3 if first < 4 else 2)
                 )
-                item = self._put(place, first + index, text, False)
-                item.setForeground(QColor(theme.warning if is_wrong else theme.accent))
+                item = self._put(place, first + index, f"{answer} {mark}".strip(), False)
+                item.setForeground(QColor(theme.warning if mark else theme.accent))
 
 
 def _answer(value: Any, decimals: int) -> str:
     if isinstance(value, np.integer):
         return str(value)
-    return f"{value:z.{decimals}f}" if abs(value) < 100 else f"{value:.4g}"
+    decimals = 3 if abs(value - 0.5) < 0.005 else decimals  # or 0.504 would look like a tie
+    return f"{value:z.{decimals}f}" if abs(value) < 100 else readable(value, 4)

@@ -230,3 +230,11 @@ def test_the_loss_axis_can_be_logarithmic(user):
     canvas = user.window.loss.canvas
     canvas.draw()
     assert "0.01" in [label.get_text() for label in canvas.plot.axes.get_yticklabels()]
+
+
+def test_outputs_of_one_half_are_not_counted_as_right(user):
+    user.click("hidden_minus")
+    user.train()
+    assert [row[-1] for row in user.cells("truth_table")] == ["0.500 ?"] * 4
+    assert user.text("score") == "0 / 4"
+    assert "cannot decide on any row" in user.text("advice")
