@@ -13,6 +13,7 @@ from engine.data.dataset import Dataset, finite_numbers, from_arrays
 from engine.data.encoding import as_rows, is_one_row
 from engine.data.sources import find_source
 from engine.data.task import guess_task
+from engine.disk import is_same_file
 from engine.files.exports import export
 from engine.files.work import Work
 from engine.net.network import Network
@@ -40,7 +41,13 @@ class HeniNet:
     starts from them.
     """
 
-    __slots__ = ("_given", "layers", "run", "settings")  # so that `net.lr = 5` is not ignored
+    __slots__ = (
+        "_file",
+        "_given",
+        "layers",
+        "run",
+        "settings",
+    )  # so that `net.lr = 5` is not ignored
 
     def __init__(
         self,
@@ -62,13 +69,14 @@ class HeniNet:
         own = {"test_share": 0, "scale": not by_hand, "hidden": self.layers[1:-1]}
         self.settings = make_settings({**own, **given, **options})
         self.run: Run | None = None
+        self._file: Work | None = None  # all that was in the file that it was loaded from
         self._given = given_model(self.layers, self.settings, weights, biases) if by_hand else None
 
     @classmethod
     def from_run(cls, run: Run) -> "HeniNet":
         net = cls(run.shape.sizes)
         net.settings, net.run = run.settings.but(test_share=0), run
-        if run.setup.start_for(run.problem) is not None:
+        if run.set_by_hand:
             start = run.model(run.checkpoints[0])
             net._given = replace(start, network=start.folded())
         return net
@@ -78,17 +86,30 @@ class HeniNet:
         """The network in a .heni file."""
         from engine.files.loading import load
 
-        return cls.from_run(load(path).trained_run())
+        work = load(path)
+        net = cls.from_run(work.trained_run())
+        net._file = work
+        return net
 
-    def save(self, path: str | PathLike[str]) -> None:
-        """Write a .heni file with the data, the settings and the whole run."""
-        from engine.files.saving import save
+    def save(self, path: str | PathLike[str], overwrite: bool = False) -> None:
+        """Write a .heni file with the data, the settings and the whole run.
 
-        save(Work.of(self._trained()), path)
+        The file that the run came from keeps all else that it holds. Another file with a note or
+        several runs is replaced only with `overwrite`.
+        """
+        from engine.files.saving import save, save_back
 
-    def export(self, path: str | PathLike[str], what: str | None = None) -> None:
+        run, file = self._trained(), self._file
+        if file and run in file.runs and is_same_file(path, file.path):
+            self._file = save_back(file, run)
+        else:
+            save(Work.of(run), path, overwrite)
+
+    def export(
+        self, path: str | PathLike[str], what: str | None = None, overwrite: bool = False
+    ) -> None:
         """Write a script, an ONNX model, a picture, a CSV or a report, as `heni export` does."""
-        export(self._trained(), path, what)
+        export(self._trained(), path, what, overwrite=overwrite)
 
     def fit(self, X: Any, y: Any) -> "HeniNet":
         """Train afresh. Raises Diverged, with the last finite weights kept, if it runs away."""

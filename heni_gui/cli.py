@@ -60,12 +60,15 @@ def main(arguments: Sequence[str] | None = None) -> int:
         if len(words) < 2 and not any(word in COMMANDS or word[:1] == "-" for word in words):
             return open_window(words[0] if words else None)
         parsed = make_parser().parse_args(words)
-        return int(parsed.run(parsed))
+        status = int(parsed.run(parsed))
+        sys.stdout.flush()  # here, where a closed pipe is expected
+        return status
     except ValueError as error:
         print(f"heni: {error}", file=sys.stderr)
         return BAD_INPUT
     except KeyboardInterrupt:
         return INTERRUPTED
     except BrokenPipeError:  # the reader, such as `head`, has had enough
-        os.dup2(os.open(os.devnull, os.O_WRONLY), sys.stdout.fileno())
+        for stream in (sys.stdout, sys.stderr):
+            os.dup2(os.open(os.devnull, os.O_WRONLY), stream.fileno())
         return 0

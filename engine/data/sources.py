@@ -5,7 +5,7 @@ from dataclasses import replace
 from functools import cache
 from importlib.resources import files
 from os.path import lexists
-from pathlib import PurePath
+from pathlib import Path, PurePath
 from typing import Any
 
 from engine.data.dataset import Dataset
@@ -40,7 +40,11 @@ def find_source(name: str, options: Mapping[str, Any]) -> Source:
         raise ValueError(
             f"There is no data set or file “{name}”. Choose from: {', '.join(BUILT_IN)}."
         )
-    return read_table(name, options.get("sheet"))
+    return replace(read_table(name, options.get("sheet")), path=Path(name).resolve())
+
+
+def path_of(source: Source) -> Path | None:
+    return source.path if isinstance(source, Table) else None
 
 
 def table_of(source: Source) -> Table | None:

@@ -5,15 +5,17 @@ from os import PathLike
 from pathlib import Path
 
 from engine.blas import Threads
-from engine.disk import write_atomically
+from engine.data.sources import path_of
+from engine.disk import WouldReplace, check_destination, write_atomically
 from engine.files.csv_text import CSV_ENCODING, csv_text
-from engine.files.script import python_script
+from engine.files.script import SIGNATURE, python_script
 from engine.plots import PICTURE_FORMATS
 from engine.training.names import neuron_name
 from engine.training.run import Run
 
 HISTORY_HEADER, WEIGHTS_HEADER = ("epoch", "updates", "seconds"), ("layer", "from", "to", "value")
 PICTURES = ("summary", "loss", "boundary", "network")
+OF_ANSWERS = ("script", "model", "report")  # these would pass random weights off as a result
 # What each suffix can hold. The first is the default.
 CONTENTS = {
     "py": ("script",),
@@ -49,19 +51,24 @@ def weights_csv(run: Run) -> str:
     return csv_text(WEIGHTS_HEADER, rows())
 
 
-def check_csv_is_replaceable(path: Path) -> None:
-    """Where no dialog asks, an export may replace an earlier one, but never a table of data."""
-    if path.suffix.lower() == ".csv" and path.is_file():
+def _check_replaces_only_an_export(path: Path, suffix: str) -> None:
+    """A table or a program of the user's own has the same suffix as an export."""
+    if suffix in ("csv", "py") and path.is_file():
         with path.open(encoding=CSV_ENCODING, errors="replace") as file:
-            start = file.read(100)
-        if start and not start.startswith(tuple(map(",".join, (HISTORY_HEADER, WEIGHTS_HEADER)))):
-            raise ValueError(
-                f"{path} holds a table, which the export would replace. Choose another name; "
-                "to predict its rows, use heni predict."
-            )
+            line = file.readline(1000)
+        headers = tuple(map(",".join, (HISTORY_HEADER, WEIGHTS_HEADER)))
+        if line and not (line.startswith(headers) or line.rstrip().endswith(SIGNATURE)):
+            what = "a table" if suffix == "csv" else "a program"
+            raise WouldReplace(f"{path} holds {what}, which the export would replace.")
 
 
-def export(run: Run, path: str | PathLike[str], what: str | None = None, note: str = "") -> None:
+def export(
+    run: Run,
+    path: str | PathLike[str],
+    what: str | None = None,
+    note: str = "",
+    overwrite: bool = False,
+) -> None:
     """The name's suffix chooses the format, and `what` the content where there is a choice."""
     suffix = Path(path).suffix.lower().lstrip(".")
     if suffix not in CONTENTS:
@@ -73,6 +80,11 @@ def export(run: Run, path: str | PathLike[str], what: str | None = None, note: s
         raise ValueError(
             f"A .{suffix} file cannot hold the {what}, only: {', '.join(CONTENTS[suffix])}."
         )
+    if what in OF_ANSWERS:
+        run.check_has_answers()
+    check_destination(path, path_of(run.setup.source))
+    if not overwrite:
+        _check_replaces_only_an_export(Path(path), suffix)
     with Threads():
         write_atomically(path, _content(run, suffix, what, note))
 

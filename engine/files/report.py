@@ -11,7 +11,7 @@ from engine.plots.axes import Drawing
 from engine.plots.figures import Size, boundary_drawing, graph_drawing, loss_drawing, render
 from engine.plots.results import draw_results, results_in_words
 from engine.settings import GENERATOR_OPTIONS, OPTIONS, TABLE_OPTIONS, Settings, as_text
-from engine.training.diagnosis import diagnose
+from engine.training.diagnosis import FEWEST_UPDATES, diagnose
 from engine.training.metrics import evaluate, score_name
 from engine.training.results import results
 from engine.training.run import Run
@@ -86,7 +86,7 @@ def _settings(run: Run) -> str:
     rows = [
         (OPTIONS[name].label, as_text(name, value)) for name, value in settings if name in names
     ]
-    rows += [("Start", "set by hand")] * (run.setup.start_for(run.problem) is not None)
+    rows += [("Start", "set by hand")] * run.set_by_hand
     return _table([*rows, *((f"At epoch {own.epoch:,.0f}", own.words) for own in run.changes)])
 
 
@@ -109,6 +109,8 @@ def html_report(run: Run, note: str = "") -> str:
         ("Task", problem.target.task),
     ]
     findings = [finding.message for finding in diagnose(run)]
+    judged = run.latest.updates >= FEWEST_UPDATES
+    all_clear = "Nothing was found wrong." if judged else "There were too few updates to judge by."
     return PAGE.format(
         title=escape(run.name or f"A {run.shape} network on {title_of(run.setup.source)}"),
         summary=escape(results_in_words(found)),
@@ -121,9 +123,7 @@ def html_report(run: Run, note: str = "") -> str:
                 *((k, f"{v:.4g}") for k, v in figures.items() if v is not None),
             ]
         ),
-        findings=_paragraphs(
-            [*(findings or [run.stop_in_words() or "Nothing was found wrong."]), *data.notes]
-        ),
+        findings=_paragraphs([*(findings or [run.stop_in_words() or all_clear]), *data.notes]),
         network=_picture(graph_drawing(run), (6.1, 3.6), "The network graph"),
         boundary=_picture(
             boundary_drawing(run), (4.2, 3.6), "The network's answers over its inputs"

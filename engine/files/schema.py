@@ -6,6 +6,7 @@ from pydantic import (
     BaseModel,
     ConfigDict,
     NonNegativeInt,
+    PositiveInt,
     StrictBool,
     StrictFloat,
     StrictInt,
@@ -102,6 +103,22 @@ class SavedRun(Part):
     settings: list[Index]
 
 
+class SavedOutcome(Part):
+    cut_short: bool
+    members: ArrayName  # a column for each seed: solved, diverged, training score, test score
+    epochs: ArrayName
+    losses: ArrayName
+    parameters: ArrayName
+
+
+class SavedTrial(Part):
+    varied: list[str]
+    setup: SavedSetup
+    problem: Index
+    seeds: PositiveInt  # how many, counting up from the setup's
+    outcome: SavedOutcome | None
+
+
 class SavedWork(Part):
     format: int
     note: str
@@ -111,6 +128,7 @@ class SavedWork(Part):
     current: Index | None
     runs: list[SavedRun]
     own_data: list[Index]
+    sweeps: dict[str, list[SavedTrial]]
     settings: list[dict[str, Any]]
     tables: list[SavedTable]
     datasets: list[SavedDataset]

@@ -12,7 +12,8 @@ from engine.net.activations import ACTIVATIONS
 from engine.training.model import Model
 
 SOFTMAX = "np.exp(z - np.logaddexp.reduce(z, axis=1, keepdims=True))"
-HEAD = '''"""A {shape} network trained with Heni.
+SIGNATURE = "network trained with Heni."
+HEAD = '''"""A {shape} {signature}
 
 predict(rows) takes rows of raw inputs, in the order of INPUTS.
 predict(rows, rnd=True) gives labels in place of probabilities.
@@ -95,7 +96,11 @@ def python_script(model: Model) -> str:
 
     imports, reading = _cell_reading() if inputs.allows_gaps else ([], [])
     lines = [
-        HEAD.format(shape=shape, imports="\n".join([*imports, "", ""]) if imports else ""),
+        HEAD.format(
+            shape=shape,
+            signature=SIGNATURE,
+            imports="\n".join([*imports, "", ""]) if imports else "",
+        ),
         *(_constant(*item) for item in constants.items()),
         "",
     ]

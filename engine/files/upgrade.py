@@ -11,7 +11,7 @@ Index = dict[str, Any]
 
 
 def _from_format_1(index: Index) -> None:
-    index["command"] = ""
+    index.update(command="", sweeps={})
     for settings in index["settings"]:
         settings["encoding"] = None
     cells = {"unit": "", "decimal": ".", "format_1": True}

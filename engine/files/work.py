@@ -1,10 +1,14 @@
 """All that a .heni file holds."""
 
 from dataclasses import dataclass, field
+from pathlib import Path
 
 from engine.data.dataset import Dataset
+from engine.disk import Stamp
+from engine.training.problem import Problem
 from engine.training.run import Run
 from engine.training.setup import Setup
+from engine.training.sweep import SweepResult
 
 SUFFIX = ".heni"
 INDEX = "heni.json"
@@ -20,18 +24,33 @@ class Work:
     note: str = ""
     own_data: list[Dataset] = field(default_factory=list)  # drawn or typed, in use or not
     left_out_columns: bool = False  # whether a table's left-out columns keep their cells
+    sweeps: dict[str, SweepResult] = field(default_factory=dict)  # by the name of their panel
     command: str = ""  # stands for the command that made this, which may replace its own result
+    path: Path | None = None  # the file that it came from or was last saved in
+    stamp: Stamp | None = None  # of that file, at that time
 
     @classmethod
     def of(cls, run: Run) -> "Work":
         return cls(run.setup.adopting(run.settings), [run], run)
 
-    def trained_run(self) -> Run:
+    def bring_forward(self, run: Run) -> None:
+        """Make this the run in view, adding it if need be."""
+        self.runs += [run] * (run not in self.runs)
+        self.setup, self.current = run.setup.adopting(run.settings), run
+
+    def problem(self) -> Problem | None:
+        """The setup's data as a run has it, so that a new start keeps a saved split."""
+        runs = filter(None, [self.current, *reversed(self.runs)])
+        return next((run.problem for run in runs if run.setup.same_data(self.setup)), None)
+
+    def latest_run(self) -> Run:
         """The run in view when the file was saved or, if that is untrained, the newest other."""
-        current = self.current
-        if current and (current.latest.updates or current.setup.start):
-            return current
-        trained = [run for run in self.runs if run.latest.updates]
-        if not trained:
-            raise ValueError("The file holds no trained network. Train it, and save it again.")
-        return trained[-1]
+        runs = list(filter(None, [self.current, *reversed(self.runs)]))
+        if not runs:
+            raise ValueError("The file holds no network. Train one, and save it again.")
+        return next((run for run in runs if run.has_answers), runs[0])
+
+    def trained_run(self) -> Run:
+        run = self.latest_run()
+        run.check_has_answers()
+        return run

@@ -60,6 +60,15 @@ class Run:
         return self.latest.settings
 
     @property
+    def set_by_hand(self) -> bool:
+        return self.setup.start_for(self.problem) is not None
+
+    @property
+    def has_answers(self) -> bool:
+        """False while its weights are still the random ones that it started with."""
+        return bool(self.latest.updates) or self.set_by_hand
+
+    @property
     def timeline(self) -> list[Checkpoint]:
         """Every moment that can be shown, from the start to the latest."""
         earlier = [kept for kept in self.checkpoints if kept.updates < self.latest.updates]
@@ -68,6 +77,13 @@ class Run:
     @property
     def nbytes(self) -> int:
         return (len(self.checkpoints) + 1) * self.latest.state.nbytes + self.curve.records.nbytes
+
+    def check_has_answers(self) -> None:
+        if not self.has_answers:
+            raise ValueError(
+                "There is no trained network: this one would answer from random weights. Train it "
+                "first; for a file, with heni train FILE --save FILE."
+            )
 
     def network(self, moment: Checkpoint | None = None) -> Network:
         return Network(self.shape, (moment or self.latest).parameters)

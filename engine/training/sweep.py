@@ -100,6 +100,12 @@ class Outcome:
         return {**values, "runs": self.runs, **counts, **scores}
 
 
+@dataclass(frozen=True, eq=False)
+class SweepResult:
+    trials: Sequence[Trial] = ()
+    outcomes: Sequence[Outcome] = ()  # of those trials that have finished
+
+
 def summary_text(key: str, value: Any) -> str:
     """One cell of a summary, for people."""
     if key in OPTIONS:
@@ -107,8 +113,13 @@ def summary_text(key: str, value: Any) -> str:
     return "–" if value is None else f"{value:.3g}" if isinstance(value, float) else str(value)
 
 
-def plan(setup: Setup, vary: Mapping[str, Sequence[Any]], seeds: int) -> list[Trial]:
-    """Every combination, checked before anything trains. Seeds count up from the setup's."""
+def plan(
+    setup: Setup, vary: Mapping[str, Sequence[Any]], seeds: int, prepared: Problem | None = None
+) -> list[Trial]:
+    """Every combination, checked before anything trains. Seeds count up from the setup's.
+
+    `prepared` is the setup's own problem, where a run already has one.
+    """
     if len(vary) > 2:
         raise ValueError(f"A sweep varies one or two options, not {len(vary)}.")
     if "seed" in vary:
@@ -136,6 +147,8 @@ def plan(setup: Setup, vary: Mapping[str, Sequence[Any]], seeds: int) -> list[Tr
         if any(trial.values == values for trial in trials):
             continue
         problem = next((trial.problem for trial in trials if trial.setup.same_data(own)), None)
+        if problem is None and own.same_data(setup):
+            problem = prepared
         if problem is None:
             data = trials[0].problem.data if trials and not remakes else own.dataset()
             problem = prepare(data, own.settings)

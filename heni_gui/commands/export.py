@@ -1,11 +1,10 @@
 """Export a saved run as a script, an ONNX model, a CSV, a picture or a report."""
 
 from argparse import ArgumentParser, Namespace
-from pathlib import Path
 
 from engine.disk import check_destination
-from engine.files.exports import CONTENTS, PICTURES, check_csv_is_replaceable, export
-from heni_gui.commands.shared import tell
+from engine.files.exports import CONTENTS, PICTURES, export
+from heni_gui.commands.shared import add_force, tell
 
 
 def add_arguments(parser: ArgumentParser) -> None:
@@ -15,14 +14,14 @@ def add_arguments(parser: ArgumentParser) -> None:
         "for a CSV, history (default) or weights; for a picture, summary (default) or one plot"
     )
     parser.add_argument("--what", choices=[*CONTENTS["csv"], *PICTURES], help=help_text)
+    add_force(parser)
 
 
 def run(arguments: Namespace) -> int:
     from engine.files.loading import load
 
     check_destination(arguments.out, arguments.file)
-    check_csv_is_replaceable(Path(arguments.out))
     work = load(arguments.file)
-    export(work.trained_run(), arguments.out, arguments.what, work.note)
+    export(work.latest_run(), arguments.out, arguments.what, work.note, arguments.force)
     tell([f"Saved {arguments.out}"])
     return 0

@@ -5,6 +5,8 @@ import shlex
 import sys
 from argparse import SUPPRESS, ArgumentParser, BooleanOptionalAction, Namespace
 from collections.abc import Iterable
+from contextlib import suppress
+from io import TextIOBase
 from pathlib import Path
 from typing import Any
 
@@ -62,6 +64,10 @@ def add_data(parser: ArgumentParser) -> None:
     )
 
 
+def add_force(parser: ArgumentParser) -> None:
+    parser.add_argument("--force", action="store_true", help="replace a file that holds other work")
+
+
 def given_options(arguments: Namespace) -> dict[str, Any]:
     return {name: value for name, value in vars(arguments).items() if name in OPTIONS}
 
@@ -111,9 +117,21 @@ def open_work(arguments: Namespace) -> Work:
     return work
 
 
+class _ProgressStream(TextIOBase):
+    """Standard error, except that a closed pipe does not end the training."""
+
+    def write(self, text: str) -> int:
+        with suppress(OSError):
+            sys.stderr.write(text)
+            sys.stderr.flush()
+        return len(text)
+
+
 def progress_bar(**options: Any) -> "tqdm[Any]":
     """On standard error; it appears at once on a terminal, and elsewhere only for long work."""
-    return tqdm(leave=False, delay=0 if sys.stderr.isatty() else 2, **options)
+    if sys.stderr.isatty():
+        return tqdm(leave=False, **options)
+    return tqdm(leave=False, delay=2, file=_ProgressStream(), **options)
 
 
 def tell(messages: Iterable[str]) -> None:

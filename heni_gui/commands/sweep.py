@@ -47,7 +47,8 @@ def run(arguments: Namespace) -> int:
         vary.setdefault(name.strip().replace("-", "_"), []).extend(
             map(str.strip, values.split(","))
         )
-    trials = plan(open_work(arguments).setup, vary, arguments.seeds)
+    work = open_work(arguments)
+    trials = plan(work.setup, vary, arguments.seeds, work.problem())
     summaries = []
     with progress_bar(total=100, bar_format="{l_bar}{bar}| {elapsed}<{remaining}") as bar:
 

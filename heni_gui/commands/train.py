@@ -1,8 +1,10 @@
 """Train without the window. A .heni file is trained on from where it stopped."""
 
+import os
 from argparse import ArgumentParser, Namespace
 from contextlib import suppress
 from dataclasses import asdict
+from hashlib import sha256
 from math import inf
 from typing import Any
 
@@ -10,7 +12,7 @@ import numpy as np
 
 from engine.data.roles import understand
 from engine.data.sources import table_of, title_of
-from engine.disk import check_destination
+from engine.disk import check_destination, is_same_file
 from engine.files.exports import export
 from engine.files.work import SUFFIX
 from engine.plots import PICTURE_SUFFIXES
@@ -21,8 +23,10 @@ from engine.training.run import Run
 from heni_gui.commands.inspect import reading_facts
 from heni_gui.commands.shared import (
     add_data,
+    add_force,
     add_options,
     flag,
+    given_options,
     open_work,
     print_json,
     progress_bar,
@@ -41,21 +45,28 @@ def add_arguments(parser: ArgumentParser) -> None:
     parser.add_argument(
         "--all-columns", action="store_true", help="save a table's left-out columns too"
     )
+    add_force(parser)
     parser.add_argument("--json", action="store_true", help="print the result as JSON")
     add_options(parser)
 
 
 def run(arguments: Namespace) -> int:
+    from engine.files.saving import check_can_save, save, save_back
+
     # Found out now, a bad name costs no training.
     if arguments.plot:
         check_destination(arguments.plot, arguments.data, PICTURE_SUFFIXES)
     if arguments.save:
         check_destination(arguments.save, None, (SUFFIX,))
     work = open_work(arguments)
+    work.left_out_columns |= arguments.all_columns
+    goes_back = bool(arguments.save) and is_same_file(arguments.save, work.path)
+    if arguments.save and not goes_back:
+        work.command = _digest(arguments)
+        check_can_save(work, arguments.save, arguments.force)
     settings, trained = work.setup.settings, work.current
     if trained is None or not trained.setup.same_run(work.setup):
-        trained = work.current = Run.begin(work.setup)
-        work.runs.append(trained)
+        trained = Run.begin(work.setup, work.problem())
     goal = trained.goal(settings)
     with progress_bar(
         initial=trained.latest.epoch, total=None if goal == inf else goal, unit="epoch"
@@ -68,6 +79,14 @@ def run(arguments: Namespace) -> int:
         with suppress(KeyboardInterrupt):  # reports and saves what was learnt so far
             trained.train(show, settings)
 
+    # Files come before words, which may go to a closed pipe.
+    if goes_back:
+        save_back(work, trained)
+    elif arguments.save:
+        work.bring_forward(trained)
+        save(work, arguments.save, arguments.force)
+    if arguments.plot:
+        export(trained, arguments.plot)
     facts = _facts(trained)
     findings = [f"{own['message']} ({own['fix']})" for own in facts["findings"]]
     tell(
@@ -77,16 +96,14 @@ def run(arguments: Namespace) -> int:
         print_json(facts)
     else:
         _print_result(trained, facts)
-    if arguments.save:
-        from engine.files.saving import save
-
-        work.left_out_columns |= arguments.all_columns
-        save(work, arguments.save)
-        tell([f"Saved {arguments.save}"])
-    if arguments.plot:
-        export(trained, arguments.plot)
-        tell([f"Saved {arguments.plot}"])
+    tell(f"Saved {name}" for name in (arguments.save, arguments.plot) if name)
     return DIVERGED if trained.stop == "diverged" else 0
+
+
+def _digest(arguments: Namespace) -> str:
+    """The same for the same data and options. It gives no path away."""
+    asked = os.path.abspath(arguments.data), sorted(given_options(arguments).items())
+    return sha256(ascii(asked).encode()).hexdigest()[:16]
 
 
 def _facts(run: Run) -> dict[str, Any]:

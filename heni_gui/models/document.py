@@ -9,6 +9,7 @@ from PySide6.QtCore import QObject, Signal
 
 from engine.data.dataset import Dataset
 from engine.data.synthetic import truth_table
+from engine.disk import Stamp, stamp
 from engine.files.loading import load
 from engine.files.saving import save
 from engine.files.work import Work
@@ -31,7 +32,7 @@ class Document(QObject):
         super().__init__(space)
         self._space, self._errands = space, errands
         self.path: Path | None = None
-        self._stamp: object = None
+        self._stamp: Stamp | None = None
         self.note = ""
         self.own_data: dict[str, Dataset] = {}  # the last drawn rows, and the last typed ones
         self.left_out_columns = False  # whether to save them
@@ -71,7 +72,7 @@ class Document(QObject):
     @property
     def changed_on_disk(self) -> bool:
         """Whether something else, such as another window, has written the file since."""
-        return _stamp(self.path) not in (None, self._stamp)
+        return stamp(self.path) not in (None, self._stamp)
 
     def toggle_left_out_columns(self) -> None:
         self.left_out_columns = not self.left_out_columns
@@ -93,6 +94,8 @@ class Document(QObject):
             self.note,
             list(self.own_data.values()),
             self.left_out_columns,
+            path=self.path,
+            stamp=self._stamp,
         )
 
     def new(self) -> None:
@@ -108,7 +111,7 @@ class Document(QObject):
     def take_up(self, work: Work, path: Path | None, saved: bool = True) -> None:
         if work.current and not work.current.latest.updates:
             work.current.pinned = False  # it holds nothing that its setup does not
-        self.path, self._stamp, self.note = path, _stamp(path), work.note
+        self.path, self._stamp, self.note = path, stamp(path), work.note
         self.own_data = {data.origin: data for data in work.own_data}
         self.left_out_columns = work.left_out_columns
         self._space.start_over(work.setup, work.runs, work.current)
@@ -122,7 +125,7 @@ class Document(QObject):
 
         def saved(_result: None) -> None:
             self.path, self._saved, self._saved_play = path, (*precious, by_hand), play
-            self._stamp = _stamp(path)
+            self._stamp = stamp(path)
             _remember(path)
             self.changed.emit()
             if then:
@@ -135,13 +138,6 @@ class Document(QObject):
         if isinstance(source, Dataset) and source.origin in ("drawn", "typed"):
             self.own_data[source.origin] = source
         self.changed.emit()
-
-
-def _stamp(path: Path | None) -> tuple[int, int] | None:
-    try:
-        return (path.stat().st_mtime_ns, path.stat().st_ino) if path else None
-    except OSError:
-        return None
 
 
 def _is_blank_table(data: Dataset) -> bool:

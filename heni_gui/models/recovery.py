@@ -106,7 +106,7 @@ class Recovery(QObject):
                 else:
                     copy.path.parent.mkdir(mode=0o700, parents=True, exist_ok=True)
                     copy.claim()
-                    save(work, copy.path)
+                    save(work, copy.path, overwrite=True)
             except OSError as error:
                 raise ValueError(f"{error.strerror}: {copy.path.parent}.") from None
             return perf_counter() - began

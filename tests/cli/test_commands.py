@@ -1,12 +1,20 @@
 import csv
 import io
 import json
+import os
+import re
 import subprocess
 import sys
 
+import numpy as np
 import pytest
 
 import engine
+from engine.files.loading import load
+from engine.files.saving import save
+from engine.files.work import Work
+from engine.training.run import Run
+from engine.training.setup import Setup
 from heni_gui.cli import main
 
 ROWS = [
@@ -129,3 +137,59 @@ def test_help_loads_nothing_heavy():
     assert not [
         name for name in ("PySide6", "matplotlib", "pandas") if f" {name}\n" in process.stderr
     ]
+
+
+def test_a_target_may_be_repeated(heni):
+    result = json.loads(heni("train iris --target 1 --target 2 --epochs 1 --json").out)
+    assert (result["task"], len(result["inputs"])) == ("regression", 3)
+    assert result["network"].endswith("-2")
+
+
+def test_saving_over_other_work_is_refused_before_training(heni, tmp_path, monkeypatch):
+    heni("train and --epochs 2 --save class.heni")
+    for _ in range(2):
+        heni("train class.heni --hidden 3 --save copy.heni")
+    heni("train class.heni --hidden 2 --save class.heni")
+    assert [len(load(name).runs) for name in ("class.heni", "copy.heni")] == [2, 2]
+    (tmp_path / "folder.heni").mkdir()
+    with monkeypatch.context() as patch:
+        patch.delattr(Run, "train")
+        for words, cause in [
+            ("xor --save class.heni", "holds 2 runs.*--force"),
+            ("class.heni --hidden 5 --save copy.heni", "holds 2 runs"),
+            ("xor --save folder.heni", "it is a folder"),
+            (f"xor --save {'long' * 99}.heni", "Could not write"),
+        ]:
+            assert re.search(cause, heni(f"train {words}", status=2).err)
+    heni("train xor --save class.heni --force")
+    heni("train xor --save class.heni")
+    assert len(load("class.heni").runs) == 1
+
+
+def test_a_new_start_on_a_saved_run_keeps_its_split(heni):
+    run = engine.train("iris", epochs=1).run
+    rows = run.problem.rows  # as another processor, or an earlier release, split them
+    rows["train"], rows["test"] = np.arange(150)[1::2], np.arange(150)[::2]
+    save(Work.of(run), "run.heni")
+    heni("train run.heni --hidden 3 --save run.heni")
+    assert np.array_equal(load("run.heni").current.problem.rows["test"], rows["test"])
+
+
+@pytest.mark.skipif(sys.platform == "win32", reason="closed pipes differ there")
+def test_a_closed_pipe_costs_nothing(tmp_path):
+    reader, writer = os.pipe()
+    os.close(reader)
+    words = ["train", "penguins", "--epochs", "2", "--json", "--save", tmp_path / "run.heni"]
+    process = subprocess.run(
+        [sys.executable, "-m", "heni_gui", *words], stdout=writer, stderr=writer
+    )
+    os.close(writer)
+    assert process.returncode == 0
+    assert load(tmp_path / "run.heni").current.latest.epoch == 2
+
+
+def test_an_untrained_file_predicts_nothing_but_gives_its_picture(heni):
+    save(Work.of(Run.begin(Setup("xor"))), "new.heni")
+    for words in ("predict new.heni t.csv", "export new.heni report.html"):
+        assert "heni train" in heni(words, status=2).err
+    heni("export new.heni net.png")
