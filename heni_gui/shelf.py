@@ -1,12 +1,13 @@
 """The runs that were replaced, kept for comparing and for bringing back."""
 
-from collections.abc import Sequence
+from collections.abc import Iterable, Sequence
+from weakref import WeakSet
 
 from PySide6.QtCore import QObject, Signal
 
 from engine.training.run import Run
 
-MOST_RUNS = 20  # that are not pinned
+MOST_RUNS = 20  # that are neither pinned nor in the file
 MOST_BYTES = 250_000_000
 
 
@@ -16,9 +17,16 @@ class Shelf(QObject):
     def __init__(self, parent: QObject) -> None:
         super().__init__(parent)
         self.runs: list[Run] = []  # oldest first
+        self._in_file: WeakSet[Run] = WeakSet()  # only the user deletes these
+
+    def mark_as_saved(self, runs: Iterable[Run]) -> None:
+        self._in_file.update(run for run in runs if run.has_answers)
+
+    def is_worth_keeping(self, run: Run) -> bool:
+        return bool(run.latest.updates) or run.pinned or run in self._in_file
 
     def keep(self, run: Run) -> None:
-        if run not in self.runs and (run.latest.updates or run.pinned):
+        if run not in self.runs and self.is_worth_keeping(run):
             self.runs.append(run)
             self._trim()
             self.changed.emit()
@@ -42,7 +50,7 @@ class Shelf(QObject):
         self.changed.emit()
 
     def _trim(self) -> None:
-        loose = [run for run in self.runs if not run.pinned]
+        loose = [run for run in self.runs if not run.pinned and run not in self._in_file]
         while len(loose) > MOST_RUNS or (len(loose) > 1 and _bytes_of(loose) > MOST_BYTES):
             self.runs.remove(loose.pop(0))
 

@@ -115,6 +115,7 @@ class Document(QObject):
         self.own_data = {data.origin: data for data in work.own_data}
         self.left_out_columns = work.left_out_columns
         self._space.start_over(work.setup, work.runs, work.current)
+        self._space.shelf.mark_as_saved(work.runs)
         self._saved, self._saved_play = self._precious() if saved else None, self._play()
         self.replaced.emit()
         self.changed.emit()
@@ -122,6 +123,7 @@ class Document(QObject):
     def save(self, path: Path, then: Callable[[], object] | None = None) -> None:
         (*precious, _), play = self._precious(), self._play()
         by_hand = self._space.latest_setup.start
+        self._space.shelf.mark_as_saved(self._space.runs)
 
         def saved(_result: None) -> None:
             self.path, self._saved, self._saved_play = path, (*precious, by_hand), play

@@ -88,7 +88,7 @@ class RunsPanel(Panel):
 
     def refresh(self) -> None:
         table, selected = self._table, self._selected()
-        runs = [run for run in self.space.runs if run.latest.updates or run.pinned]
+        runs = [run for run in self.space.runs if self.space.shelf.is_worth_keeping(run)]
         names = dict(zip(runs, run_names(runs), strict=True))
         alike = [run for run in runs if run.problem.data.name == runs[-1].problem.data.name]
         compared = [run for run in runs if self._ticked.get(run, run in alike[-COMPARED_AT_FIRST:])]

@@ -167,3 +167,15 @@ def test_two_windows_keep_separate_safety_copies(user, tmp_path):
     assert user.window.isWindowModified()
     recovery.end(keep=False)
     assert not list(tmp_path.glob("*.heni"))
+
+
+def test_a_run_that_is_in_the_file_stays_there(user, files, tmp_path):
+    files.append(tmp_path / "work.heni")
+    for seed in range(24):
+        user.act("step")
+        user.settle()
+        if seed in (0, 23):
+            user.act("save")
+            user.settle()
+        user.act("new_start")
+    assert [run.settings.seed for run in load(tmp_path / "work.heni").runs] == [0, *range(3, 24)]
