@@ -10,11 +10,17 @@ from PySide6.QtWidgets import QMessageBox, QWidget
 
 from engine.data.reading import TABLE_SUFFIXES
 from engine.data.sources import Source, title_of
-from engine.files.exports import export
+from engine.files.exports import OF_ANSWERS, export
 from engine.files.work import SUFFIX
 from heni_gui.models.bundle import Models
 from heni_gui.models.lesson_file import read_lesson
-from heni_gui.views.dialogs import ask_what_to_open, ask_where_to_save, message_box
+from heni_gui.views.dialogs import (
+    ask_what_to_open,
+    ask_where_to_save,
+    has_answers,
+    message_box,
+    offer,
+)
 from heni_gui.views.table_dialog import TableDialog
 
 # For each export: its menu text, and its file's suffix and kind.
@@ -33,6 +39,7 @@ class FileCommands(QObject):
         super().__init__(window)
         self._window, self._models, self._document = window, models, models.document
         models.tables.read.connect(self.preview)
+        models.document.would_replace.connect(self._ask_to_replace)
 
     def unless_work_is_lost(self, go_on: Callable[[], object]) -> None:
         """Go on at once or, where there is unsaved work, once the user has decided about it."""
@@ -42,7 +49,7 @@ class FileCommands(QObject):
         buttons = QMessageBox.StandardButton
         box = message_box(self._window, QMessageBox.Icon.Question, "Save your work first?")
         box.setInformativeText(
-            "It holds points, rows, weights, pinned runs or a note that are not in a file."
+            "It holds your own data, weights or note, or training, that is not in a file."
         )
         box.setStandardButtons(buttons.Save | buttons.Discard | buttons.Cancel)
         box.setDefaultButton(buttons.Save)
@@ -50,6 +57,9 @@ class FileCommands(QObject):
         box.button(buttons.Save).clicked.connect(lambda: self.save(go_on))
         box.button(buttons.Discard).clicked.connect(lambda: go_on())
         box.open()
+
+    def _ask_to_replace(self, loss: str, insist: Callable[[], object]) -> None:
+        offer(self._window, loss, "Replace it all the same?", "Replace", insist)
 
     def new(self) -> None:
         self.unless_work_is_lost(self._document.new)
@@ -122,7 +132,13 @@ class FileCommands(QObject):
         run, (_, suffix, kind) = self._models.space.run_so_far(), EXPORTS[what]
         if run is None:
             self._models.space.noticed.emit("There is no network to export yet.")
+        elif what in OF_ANSWERS and not has_answers(self._window, self._models.space):
+            return
         elif path := ask_where_to_save(
             self._window, "Export", f"{self._stem()}_{what}", {suffix: kind}
         ):
-            self._models.write(path, partial(export, run, path, what, self._document.note))
+            # The dialog has asked about replacing a file, but it does not know the run's table.
+            overwrite = path.name != title_of(run.setup.source)
+            self._models.write(
+                path, partial(export, run, path, what, self._document.note, overwrite)
+            )

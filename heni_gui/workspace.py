@@ -100,6 +100,10 @@ class Workspace(QObject):
         return self._rewound is not None
 
     @property
+    def shows_random_weights(self) -> bool:
+        return bool(self.run and self.moment and not (self.moment.updates or self.run.set_by_hand))
+
+    @property
     def latest_setup(self) -> Setup:
         """The setup at the run's end, even while an earlier moment is shown."""
         return self._rewound[1] if self._rewound else self.setup
@@ -131,6 +135,12 @@ class Workspace(QObject):
             return
         if setup.settings != self.setup.settings:
             self.edit(text, setup, gesture=gesture)
+
+    def offer_problem(self, setup: Setup, problem: Problem) -> None:
+        """Have the next run on this setup's data use this split of it."""
+        if self._problem and self._problem[1] is not problem:
+            self._problem[1].release()
+        self._problem = setup, problem
 
     def bring_back(self, run: Run) -> None:
         if run is not self.run:
@@ -240,9 +250,7 @@ class Workspace(QObject):
         self._ticket, self._order, self._rewound = next(self._tickets), None, None
         old, self.data, self.run, self.error = self.run, begun.data, begun.run, begun.error
         if self.run:
-            if self._problem and self._problem[1] is not self.run.problem:
-                self._problem[1].release()
-            self._problem = self.run.setup, self.run.problem
+            self.offer_problem(self.run.setup, self.run.problem)
             self.shelf.remove(self.run)
         if old:
             self.shelf.keep(old)

@@ -1,6 +1,6 @@
 """From the user's inputs to the network's: parse, fill, one-hot or features, scale."""
 
-from collections.abc import Iterable, Iterator
+from collections.abc import Iterator, Sequence
 from dataclasses import dataclass, replace
 from functools import cached_property
 from typing import Any
@@ -118,7 +118,7 @@ class InputCoding:
             else:
                 x[:, index], remarks = column.read(own)
                 notes += remarks
-        return x, notes + self.unseen_notes(x.T)
+        return x, notes + self.unseen_notes(list(x.T))
 
     def _in_order(self, rows: Any) -> Any:
         """A data frame's columns are matched by name. Only nameless ones go by their order."""
@@ -133,8 +133,9 @@ class InputCoding:
             raise ValueError(f"X lacks columns that the network needs: {listed(missing)}.")
         return rows
 
-    def unseen_notes(self, columns: Iterable[Array]) -> list[str]:
+    def unseen_notes(self, columns: Sequence[Array]) -> list[str]:
         """On each column with a category that training never met."""
+        rows = len(columns[0])
         counts = {
             column.name: int((~np.isin(values, seen) & ~np.isnan(values)).sum())
             for column, seen, values in zip(self.columns, self.seen, columns, strict=True)
@@ -143,6 +144,8 @@ class InputCoding:
         return [
             f"{name} has a category not seen in training in {counted(count, 'row')}. "
             "There it counts as none of the known ones."
+            if rows > 1
+            else f"That {name} is new: not seen in training, it counts as none of the known ones."
             for name, count in counts.items()
             if count
         ]

@@ -26,11 +26,12 @@ class Models:
         self.space = space = Workspace(window)
         self.scene = Scene(space, self.appearance)
         self.errands = Errands(space)
-        self.document = Document(space, self.errands)
         self.tables = Tables(space)
         self.advice = Advice(space)
         self.backprop = Backprop(space, self.scene)
         self.race, self.seeds, self.sweep = Race(space), Sweep(space), Sweep(space)
+        sweeps = {"seeds": self.seeds, "sweep": self.sweep}
+        self.document = Document(space, self.errands, self.race, sweeps)
         self.tutor = Tutor(space, self.scene, self.advice, self.backprop, self.race, self.seeds)
         self.document.replaced.connect(self.tutor.end)
 

@@ -1,6 +1,7 @@
 """The .heni file that the window stands for, and whether it holds all that is worth keeping."""
 
-from collections.abc import Callable
+from collections.abc import Callable, Mapping
+from dataclasses import dataclass
 from functools import partial
 from pathlib import Path
 
@@ -8,66 +9,100 @@ import numpy as np
 from PySide6.QtCore import QObject, Signal
 
 from engine.data.dataset import Dataset
+from engine.data.sources import Source
 from engine.data.synthetic import truth_table
-from engine.disk import Stamp, stamp
+from engine.disk import Stamp, WouldReplace, stamp
 from engine.files.loading import load
 from engine.files.saving import save
 from engine.files.work import Work
+from engine.net.network import Network
+from engine.training.sweep import SweepResult
 from heni_gui.models.appearance import preferences
+from heni_gui.models.effort import Effort
 from heni_gui.models.errands import Errands
+from heni_gui.models.race import Race
+from heni_gui.models.sweeps import Sweep
 from heni_gui.workspace import Workspace
 
 RECENT_FILES = 8
+PLAY_SECONDS = 60  # more training than this is work, whatever the data
 
 
 def recent_files() -> list[Path]:
     return [Path(name) for name in preferences().value("recent", [], list)]  # type: ignore[attr-defined]
 
 
+@dataclass(frozen=True)
+class _State:
+    """What the window holds, in a form that can be compared with what was saved."""
+
+    made: object  # by the user: never lost without asking
+    by_hand: Network | None
+    play: object
+    seconds: float  # of training
+
+
 class Document(QObject):
     changed = Signal()
     replaced = Signal()  # by New or Open
+    would_replace = Signal(object, object)  # what a save would destroy, and how to insist
 
-    def __init__(self, space: Workspace, errands: Errands) -> None:
+    def __init__(
+        self, space: Workspace, errands: Errands, race: Race, sweeps: Mapping[str, Sweep]
+    ) -> None:
         super().__init__(space)
-        self._space, self._errands = space, errands
+        self._space, self._errands, self._race, self._sweeps = space, errands, race, sweeps
+        self._effort = Effort(space, [race.job, *(sweep.job for sweep in sweeps.values())])
         self.path: Path | None = None
         self._stamp: Stamp | None = None
         self.note = ""
         self.own_data: dict[str, Dataset] = {}  # the last drawn rows, and the last typed ones
         self.left_out_columns = False  # whether to save them
-        self._saved: object = self._precious()
-        self._saved_play = self._play()
+        self._saved: _State | None = self._state()
         space.setup_changed.connect(self._keep_own_data)
         for signal in (space.shelf.changed, space.running_changed):
             signal.connect(self.changed)
+        for sweep in sweeps.values():
+            sweep.changed.connect(self.changed)
 
     @property
     def modified(self) -> bool:
-        """Only what the user made counts. Settings and unpinned runs are play."""
-        return self._precious() != self._saved
+        """Whether there is work to lose. Quick runs on built-in data are only play."""
+        now, saved = self._state(), self._saved
+        return (
+            saved is None
+            or now.made != saved.made
+            or now.seconds - saved.seconds > PLAY_SECONDS
+            or (self.path is not None and now.by_hand is not saved.by_hand)
+        )
 
     @property
     def touched(self) -> bool:
         """Whether anything at all is not in the file, even play."""
-        return self.modified or self._play() != self._saved_play
+        return self.modified or self._saved is None or self._state().play != self._saved.play
 
     @property
     def has_typed_rows(self) -> bool:
         rows = self.own_data.get("typed")
         return rows is not None and not _is_blank_table(rows)
 
-    def _play(self) -> object:
+    def _state(self) -> _State:
         space = self._space
-        return space.latest_setup, space.run.latest.updates if space.run else 0
-
-    def _precious(self) -> tuple[object, ...]:
-        made = [data for data in self.own_data.values() if len(data) and not _is_blank_table(data)]
-        pinned = {(run, run.name, run.latest.updates) for run in self._space.runs if run.pinned}
-        by_hand = (
-            self._space.latest_setup.start if self.path else None
-        )  # play, until there is a file
-        return self.note.strip(), set(made), pinned, by_hand
+        racing = self._race.runs.values() if self._race.job.busy else ()
+        runs = {
+            (run, run.name, run.latest.updates)
+            for run in (*space.runs, *racing)
+            if run.pinned or (run.latest.updates and _is_own(run.setup.source))
+        }
+        outcomes = [outcome for sweep in self._sweeps.values() for outcome in sweep.outcomes]
+        made = (
+            self.note.strip(),
+            set(filter(_is_own, self.own_data.values())),
+            runs,
+            [outcome for outcome in outcomes if _is_own(outcome.trial.setup.source)],
+        )
+        play = space.latest_setup, space.run.latest.updates if space.run else 0, outcomes
+        return _State(made, space.latest_setup.start, play, self._effort.seconds)
 
     @property
     def changed_on_disk(self) -> bool:
@@ -94,6 +129,7 @@ class Document(QObject):
             self.note,
             list(self.own_data.values()),
             self.left_out_columns,
+            {name: SweepResult(own.trials, own.outcomes) for name, own in self._sweeps.items()},
             path=self.path,
             stamp=self._stamp,
         )
@@ -111,35 +147,57 @@ class Document(QObject):
     def take_up(self, work: Work, path: Path | None, saved: bool = True) -> None:
         if work.current and not work.current.latest.updates:
             work.current.pinned = False  # it holds nothing that its setup does not
-        self.path, self._stamp, self.note = path, stamp(path), work.note
+        self.path, self._stamp, self.note = path, work.stamp if path else None, work.note
         self.own_data = {data.origin: data for data in work.own_data}
         self.left_out_columns = work.left_out_columns
+        self._race.clear()
+        for name, sweep in self._sweeps.items():
+            sweep.take_up(work.sweeps.get(name, SweepResult()))
         self._space.start_over(work.setup, work.runs, work.current)
         self._space.shelf.mark_as_saved(work.runs)
-        self._saved, self._saved_play = self._precious() if saved else None, self._play()
+        self._saved = self._state() if saved else None
         self.replaced.emit()
         self.changed.emit()
 
-    def save(self, path: Path, then: Callable[[], object] | None = None) -> None:
-        (*precious, _), play = self._precious(), self._play()
-        by_hand = self._space.latest_setup.start
+    def save(
+        self, path: Path, then: Callable[[], object] | None = None, overwrite: bool = False
+    ) -> None:
+        state, work = self._state(), self.work()
         self._space.shelf.mark_as_saved(self._space.runs)
 
-        def saved(_result: None) -> None:
-            self.path, self._saved, self._saved_play = path, (*precious, by_hand), play
-            self._stamp = stamp(path)
+        def write() -> WouldReplace | None:
+            if path == self.path:  # an earlier save may have ended since this one was asked for
+                work.path, work.stamp = self.path, self._stamp
+            try:
+                save(work, path, overwrite)
+            except WouldReplace as refusal:
+                return refusal
+            return None
+
+        def written(refusal: WouldReplace | None) -> None:
+            if refusal:
+                self.would_replace.emit(refusal.loss, partial(self.save, path, then, True))
+                return
+            self.path, self._stamp, self._saved = path, work.stamp, state
             _remember(path)
+            self._space.noticed.emit(f"Saved {path.name}.")
             self.changed.emit()
             if then:
                 then()
 
-        self._errands.run(partial(save, self.work(), path), f"Saved {path.name}.", saved)
+        self._errands.run(write, "", written)
 
     def _keep_own_data(self) -> None:
         source = self._space.setup.source
         if isinstance(source, Dataset) and source.origin in ("drawn", "typed"):
             self.own_data[source.origin] = source
         self.changed.emit()
+
+
+def _is_own(source: Source) -> bool:
+    if isinstance(source, Dataset):
+        return bool(len(source)) and not _is_blank_table(source)
+    return not isinstance(source, str)
 
 
 def _is_blank_table(data: Dataset) -> bool:

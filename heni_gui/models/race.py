@@ -62,6 +62,11 @@ class Race(QObject):
 
         self.job.start(work)
 
+    def clear(self) -> None:
+        self.job.discard()
+        self.option, self.runs, self.finished = "", {}, False
+        self.changed.emit()
+
     def _absorb(self, news: _Start | dict[str, Progress]) -> None:
         if isinstance(news, _Start):
             self.runs = news.runs

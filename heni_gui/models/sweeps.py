@@ -7,7 +7,7 @@ from typing import Any
 
 from PySide6.QtCore import QObject, Signal
 
-from engine.training.sweep import Outcome, Trial, carry_out, plan
+from engine.training.sweep import Outcome, SweepResult, Trial, carry_out, plan
 from heni_gui.jobs import Cancelled, Job, Report
 from heni_gui.workspace import Workspace
 
@@ -30,7 +30,7 @@ class Sweep(QObject):
         self.job.busy_changed.connect(self.changed)
 
     def start(self, vary: Mapping[str, Sequence[Any]], seeds: int) -> None:
-        setup = self._space.setup
+        setup, run = self._space.setup, self._space.run
         self._space.pause()
         self.share_done = 0.0
 
@@ -50,7 +50,7 @@ class Sweep(QObject):
                     return False  # so that what has been trained is still handed over
                 return True
 
-            trials = plan(setup, vary, seeds)
+            trials = plan(setup, vary, seeds, run.problem if run else None)
             report(trials)
             for outcome in carry_out(trials, proceed):
                 if not (outcome.cut_short and vary):  # it would not compare with the others
@@ -58,11 +58,18 @@ class Sweep(QObject):
 
         self.job.start(work)
 
+    def take_up(self, result: SweepResult) -> None:
+        """Show this in place of any sweep, finished or not."""
+        self.job.discard()
+        self.trials, self.outcomes = list(result.trials), list(result.outcomes)
+        self.changed.emit()
+
     def open(self, outcome: Outcome, member: int) -> None:
         """Train that member again as a single run, which has a timeline."""
         space = self._space
         space.pause()
         setup = replace(outcome.member(member), attempt=space.setup.attempt + 1)
+        space.offer_problem(setup, outcome.trial.problem)
         space.edit("open a run", setup)
         space.train(hurry=True)
 

@@ -18,11 +18,11 @@ from engine.files.predictions import Predictions, input_names, predict_table
 from engine.plots.palette import shades
 from engine.training.model import Model
 from heni_gui.models.bundle import Models
-from heni_gui.views.dialogs import ask_what_to_open, ask_where_to_save
+from heni_gui.views.dialogs import ask_what_to_open, ask_where_to_save, has_answers
 from heni_gui.views.digit_pad import DigitPad
 from heni_gui.views.graph_painter import as_image
 from heni_gui.views.grid import Grid, tidy
-from heni_gui.views.panel import Panel
+from heni_gui.views.panel import UNTRAINED, Panel
 from heni_gui.views.parts import (
     STRETCH,
     Line,
@@ -142,7 +142,7 @@ class PredictPanel(Panel):
             try:
                 x, notes = model.inputs.parse([self._typed_row(model)])
                 answer, lines = _in_words(model, model.predict(x))
-                remark = " ".join(notes)
+                remark = " ".join([*notes, *[UNTRAINED] * self.space.shows_random_weights])
             except ValueError as error:
                 remark = str(error)
         self._answer.say(answer)
@@ -171,10 +171,10 @@ class PredictPanel(Panel):
 
     def _predict_table(self) -> None:
         model = self._model()
-        source = (
-            ask_what_to_open(self, "Predict a Table", "Tables", TABLE_SUFFIXES) if model else None
-        )
-        if model is None or source is None:
+        if model is None or not has_answers(self, self.space):
+            return
+        source = ask_what_to_open(self, "Predict a Table", "Tables", TABLE_SUFFIXES)
+        if source is None:
             return
 
         def predict() -> Predictions:

@@ -9,7 +9,7 @@ from engine.plots.results import draw_results, results_in_words
 from engine.training.results import Results, results
 from heni_gui.models.bundle import Models
 from heni_gui.views.grid import Grid
-from heni_gui.views.panel import Panel
+from heni_gui.views.panel import UNTRAINED, Panel
 from heni_gui.views.parts import Line, choice, column, row
 from heni_gui.views.still import Still
 
@@ -61,7 +61,9 @@ class ResultsPanel(Panel):
 
     def _show(self, shown: tuple[Results, Dataset]) -> None:
         self._found, found = shown, shown[0]
-        self._summary.say(results_in_words(found))
+        self._summary.say(
+            f"{UNTRAINED} " * self.space.shows_random_weights + results_in_words(found)
+        )
         self._note.say(found.importance_note)
         self._still.show_drawing(partial(draw_results, found=found))
         lists = {"mistakes": "Rows most wrong", "inputs": "Inputs that matter"}

@@ -1,12 +1,13 @@
 """Qt's standard dialogs, as Heni uses them."""
 
-from collections.abc import Iterable
+from collections.abc import Callable, Iterable
 from pathlib import Path
 
 from PySide6.QtCore import Qt
 from PySide6.QtWidgets import QFileDialog, QMessageBox, QWidget
 
 from heni_gui.models.appearance import preferences
+from heni_gui.workspace import Workspace
 
 
 def _folder() -> Path:
@@ -47,6 +48,26 @@ def message_box(parent: QWidget | None, icon: QMessageBox.Icon, text: str) -> QM
     box = QMessageBox(icon, "Heni", text, parent=parent)
     box.setTextFormat(Qt.TextFormat.PlainText)
     return box
+
+
+def offer(
+    parent: QWidget, text: str, question: str, answer: str, act: Callable[[], object]
+) -> None:
+    """Ask without waiting, and `act` if the user gives this answer and does not cancel."""
+    box = message_box(parent, QMessageBox.Icon.Question, text)
+    box.setInformativeText(question)
+    box.setAttribute(Qt.WidgetAttribute.WA_DeleteOnClose)
+    box.addButton(answer, QMessageBox.ButtonRole.AcceptRole).clicked.connect(lambda: act())
+    box.setDefaultButton(box.addButton(QMessageBox.StandardButton.Cancel))
+    box.open()
+
+
+def has_answers(parent: QWidget, space: Workspace) -> bool:
+    """Whether the network on show is trained or set by hand. If not, this offers to train it."""
+    if space.shows_random_weights:
+        text = "This network is not trained, so its answers would come from random weights."
+        offer(parent, text, "Train it now?", "Train", space.train)
+    return space.run is not None and not space.shows_random_weights
 
 
 def ask(parent: QWidget, question: str, buttons: QMessageBox.StandardButton) -> int:

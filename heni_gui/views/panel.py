@@ -10,6 +10,8 @@ from heni_gui.jobs import Job
 from heni_gui.models.bundle import Models
 from heni_gui.views.parts import button, row
 
+UNTRAINED = "The network is not trained yet, so this comes from random weights."
+
 
 class Panel(QFrame):
     """Subclasses write `refresh`. It is called after any signal that they `follow`, but only

@@ -6,9 +6,13 @@ from PySide6.QtWidgets import QApplication, QMessageBox
 
 import engine
 from engine.files.loading import load
+from engine.files.saving import save
+from engine.files.work import Work
 from heni_gui.file_commands import EXPORTS
+from heni_gui.models import effort
 from heni_gui.models.recovery import Recovery, left_behind
 from tests.driver import LEFT, Driver
+from tests.tables import table_file
 
 Answer = QMessageBox.StandardButton
 
@@ -20,6 +24,18 @@ def question(user):
 def answer(user, button):
     QTest.mouseClick(question(user).button(button), LEFT)
     user.wait(lambda: user.models.errands.idle)
+
+
+def press(user, text):
+    QTest.mouseClick(next(own for own in question(user).buttons() if own.text() == text), LEFT)
+    user.settle()
+
+
+def use_own_table(user, tmp_path):
+    user.drop(table_file(tmp_path / "mine.csv", a=np.sin(range(40)), y=["no", "yes"] * 20))
+    user.click("use_table")
+    user.settle()
+    user.type("epochs", 3)
 
 
 def write_note(user, text):
@@ -179,3 +195,79 @@ def test_a_run_that_is_in_the_file_stays_there(user, files, tmp_path):
             user.settle()
         user.act("new_start")
     assert [run.settings.seed for run in load(tmp_path / "work.heni").runs] == [0, *range(3, 24)]
+
+
+@pytest.mark.parametrize("work", ["train", "seeds"])
+def test_training_on_own_data_is_never_lost_without_asking(user, files, tmp_path, work):
+    use_own_table(user, tmp_path)
+    assert not user.models.document.modified
+    if work == "train":
+        user.train()
+    else:
+        user.panel("seeds")
+        user.click("start_seeds")
+        user.settle()
+    user.data("xor")
+    user.act("new")
+    files.append(tmp_path / "work.heni")
+    answer(user, Answer.Save)
+    saved = load(tmp_path / "work.heni")
+    assert saved.sweeps["seeds"] if work == "seeds" else saved.runs[0].latest.epoch == 3
+
+
+@pytest.mark.parametrize("start", ["train_button", "start_seeds", "start_race"])
+def test_over_a_minute_of_training_is_never_lost_without_asking(user, monkeypatch, start):
+    clock = [0.0]
+    monkeypatch.setattr(effort, "monotonic", lambda: clock[0])
+    user.panel("race" if start == "start_race" else "seeds")
+    user.type("epochs", 10**6)
+    user.click(start)
+    clock[0] = 59
+    assert not user.models.document.modified
+    clock[0] = 61
+    user.act("new")
+    answer(user, Answer.Discard)
+    user.settle()
+    assert (user.space.shelf.runs, user.models.seeds.outcomes) == ([], [])
+    assert not user.models.document.modified
+
+
+def test_sweeps_and_seeds_are_saved_and_new_clears_them(user, files, tmp_path):
+    user.type("epochs", 20)
+    for name in ("seeds", "sweep"):
+        user.panel(name)
+        user.click(f"start_{name}")
+        user.settle()
+    table = user.cells("sweep_table")
+    files.append(tmp_path / "work.heni")
+    user.act("save")
+    user.act("new")
+    user.settle()
+    assert user.cells("sweep_table") == []
+    user.drop(tmp_path / "work.heni")
+    assert user.cells("sweep_table") == table
+    user.panel("seeds")
+    assert user.find("gallery").count() == 100
+
+
+def test_the_window_says_what_saving_over_another_file_would_destroy(user, files, tmp_path):
+    save(Work(note="Homework"), tmp_path / "class.heni")
+    for reply, note in (("Cancel", "Homework"), ("Replace", "")):
+        files.append(tmp_path / "class.heni")
+        user.act("save_as")
+        user.settle()
+        assert "holds a note" in question(user).text()
+        press(user, reply)
+        assert load(tmp_path / "class.heni").note == note
+
+
+@pytest.mark.parametrize("asked", ["export_report", "export_model", "predict_table"])
+def test_an_untrained_network_offers_to_train_and_gives_no_result(user, tmp_path, asked):
+    use_own_table(user, tmp_path)
+    user.train()
+    user.click("regenerate")
+    user.panel("predict")
+    assert "random weights" in user.text("prediction_remark")
+    (user.click if asked == "predict_table" else user.act)(asked)
+    press(user, "Train")
+    assert user.space.run.latest.epoch == 3

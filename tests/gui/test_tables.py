@@ -81,6 +81,7 @@ def test_from_a_dropped_file_to_a_saved_prediction(user, fruit, files, tmp_path)
 
 def test_a_prediction_never_replaces_its_input(user, fruit, files):
     use(user, fruit)
+    user.act("step")
     before = fruit.read_bytes()
     user.panel("predict")
     files += [fruit, fruit]
