@@ -59,7 +59,7 @@ def find_decoding(file: IO[bytes], code_page: str | None, tick: Callable[[], Non
 
     file.seek(max(0, first - 2))  # the mark of UTF-32 can start with two zeros
     # Padded, as a last byte such as é would pass for UTF-8 cut short. Four bytes suit UTF-32.
-    sample = file.read(SAMPLE_BYTES) + b"\n" * 4
+    sample = file.read(SAMPLE_BYTES) + bytes(4)
     # A few words cannot tell code pages apart, so only Unicode is left to detection.
     found = chardet.detect(
         sample,
