@@ -6,24 +6,29 @@ import re
 from collections import Counter
 from collections.abc import Iterable, Sequence
 from dataclasses import dataclass
-from itertools import pairwise
+from itertools import dropwhile, pairwise
+from typing import IO
 
 import numpy as np
 
+from engine.data import orange, surveys
 from engine.data.cell_reader import label_key
+from engine.data.header import Below, Declared, Header, Row
 from engine.data.numerals import is_gap, is_number, readings
-from engine.data.table import are_default_names, counted, name_key, quoted
+from engine.data.table import are_default_names, check_size, counted, name_key, quoted
 
 BLANKS = " "
 SEPARATORS = ("\t", ";", "|", ",", BLANKS)  # of two that fit equally, the earlier is taken
 ONE_COLUMN = "\x1f"  # a separator that no file uses
+HEAD_LINES = 200
+HEAD_LETTERS = 500_000  # or four times as many, to reach ten lines
 CELLS_JUDGED = 40  # of each row
 _QUOTED_CELL = "\x01"  # stands for one while separators are tried
 _QUOTED = re.compile(r'(?<![^\s,;|])"(?:[^"]|"")*+"')
 _UNSPLIT = re.compile(rf"[\t;|,]|{_QUOTED_CELL} | {_QUOTED_CELL}|(?<!\S)-?[\d.]+ +-?[\d.]+(?!\S)")
 _RULE = re.compile(r"[-=:+]{3,}")
 
-Row = list[str]
+__all__ = ["BLANKS", "HEAD_LINES", "Layout", "Row", "find_layout", "read_head"]
 
 
 @dataclass(frozen=True)
@@ -32,6 +37,33 @@ class Layout:
     start: int  # how many rows come before the data
     width: int
     notes: tuple[str, ...] = ()
+    declared: tuple[Declared, ...] = ()  # for every column, or for none
+    record_numbers: tuple[int, ...] = ()  # of every row, in a form that holds nothing but data
+
+    def declares_categories(self, place: int) -> bool:
+        return bool(self.declared) and self.declared[place].kind == "category"
+
+
+def read_head(
+    text: IO[str], name: str, separator: str, expected: Sequence[str]
+) -> tuple[str, list[Row]]:
+    """The separator, which is found unless it is given, and the first rows."""
+    head, filled = "", 0
+    while filled < HEAD_LINES and len(head) < HEAD_LETTERS * (1 + 3 * (filled < 10)):
+        if not (line := text.readline(HEAD_LETTERS)):
+            break
+        head += line
+        filled += bool(line.strip('\n\t ,;"'))
+    head = head.removeprefix("\ufeff")  # codecs such as utf-16-le keep the mark
+    separator = separator or find_separator(head, expected)
+    try:
+        rows = split_rows(head, separator)
+    except csv.Error:
+        raise ValueError(
+            f"{name} has an enormous cell, or a quotation mark that is never closed."
+        ) from None
+    check_size(name, 1, max(map(len, rows), default=0))
+    return separator, rows
 
 
 def find_separator(head: str, expected: Sequence[str] = ()) -> str:
@@ -41,6 +73,8 @@ def find_separator(head: str, expected: Sequence[str] = ()) -> str:
     lines = [line for line in _QUOTED.sub(_QUOTED_CELL, head).split("\n") if line.strip()]
     if len(expected) == 1 and name_key(expected[0]) in map(name_key, lines[:5]):
         return ONE_COLUMN
+    # The words of comments at the top could be as many as the columns by chance.
+    lines = list(dropwhile(lambda line: line.startswith("# "), lines)) or lines
     fits = {separator: _fit(lines, separator) for separator in SEPARATORS}
     best = max(fits, key=fits.__getitem__)
     return best if fits[best] else ONE_COLUMN
@@ -87,6 +121,13 @@ def find_layout(rows: list[Row], separator: str, expected: Sequence[str] = ()) -
     header = head.row_naming(expected)
     if header is None:
         header = head.header_over_numbers() if head.numeric else head.header_over_text(expected)
+    # Rows of types or questions mislead that judgement, so the names may be higher up.
+    lowest = head.first_data_row() if header is None else header
+    for index in [index for index in head.filled if index <= lowest][-4:]:
+        if layout := _with_extra_rows(rows, index):
+            return layout
+    if header is not None and (found := orange.prefixed(rows[header:], expected)):
+        return _layout_under(found, rows, [header])
     if header is None:
         start = head.first_data_row()
         note = "There is no header, so the columns are called column 1, column 2 and so on."
@@ -109,6 +150,30 @@ def find_layout(rows: list[Row], separator: str, expected: Sequence[str] = ()) -
         names = ["row", *names]  # as R writes a table
         notes.append("The header is one name short, so the first column is taken to name the rows.")
     return Layout(names, start, len(names), tuple(notes))
+
+
+def _with_extra_rows(rows: list[Row], index: int) -> Layout | None:
+    """An empty row within a header may be a stray one, or Orange's third."""
+    every = list(range(index, len(rows)))
+    found = [
+        (header, places[: 1 + len(header.skipped)])
+        for places in ([place for place in every if any(rows[place])], every)
+        for recognise in (orange.three_rows, surveys.qualtrics, surveys.survey_monkey)
+        if (header := recognise([rows[place] for place in places]))
+    ]
+    if not found:
+        return None
+    header, places = max(found, key=lambda own: len(own[1]))
+    return _layout_under(header, rows, places)
+
+
+def _layout_under(header: Header, rows: list[Row], places: list[int]) -> Layout:
+    """`places` are those of the header's rows."""
+    notes = _title_note(rows[: places[0]])
+    notes += [note.format(row=p + 1) for note, p in zip(header.skipped, places[1:], strict=True)]
+    if not header.skipped:
+        notes.append("Prefixes of names, such as cD#, are read as Orange's column types and roles.")
+    return Layout(header.names, places[-1] + 1, len(header.names), tuple(notes), header.declared)
 
 
 def _title_note(rows: list[Row]) -> list[str]:
@@ -236,8 +301,22 @@ class _Head:
             return None
         spanning = (index for index in self.filled if self._spans(self.rows[index], spare=1))
         first = next(spanning, self.filled[0])
+        if self._heads_groups(first):
+            return first + 1
         row = self.rows[first][:CELLS_JUDGED]
         return None if 2 * self._recurring(first) >= sum(map(bool, row)) else first
+
+    def _heads_groups(self, index: int) -> bool:
+        """Whether the row leaves gaps over a full row of names, as merged headings do."""
+        if index + 2 >= len(self.rows):
+            return False
+        upper, lower = self.rows[index : index + 2]
+        pairs = list(zip(upper, lower, strict=False))
+        gaps = [place for place in range(1, len(pairs)) if lower[place] and not upper[place]]
+        if not gaps or len(set(lower) - {""}) < self.used or not self._is_new(index + 1):
+            return False
+        shares_name = any(above and above == name for above, name in pairs)
+        return shares_name or any(map(Below(self.rows[index + 2 :]).has_categories, gaps))
 
     def holds_units(self, row: Row) -> bool:
         numbers, words = self._tally(row)
