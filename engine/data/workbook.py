@@ -7,9 +7,12 @@ import zipfile
 import zlib
 from collections.abc import Callable, Iterator
 from dataclasses import dataclass
+from decimal import Decimal
 from itertools import chain
 from typing import IO, TYPE_CHECKING
 
+from engine.data.header import Row
+from engine.data.merges import Merge, fill_merges
 from engine.data.table import listed, name_key
 
 if TYPE_CHECKING:
@@ -45,9 +48,7 @@ def read_sheet(
     except PasswordError:
         raise ValueError(f"{name} is locked with a password. Save a copy without one.") from None
     except (CalamineError, zipfile.BadZipFile, zlib.error, EOFError, NotImplementedError):
-        raise ValueError(
-            f"{name} is damaged, or is an archive or a document and not a workbook."
-        ) from None
+        raise ValueError(f"{name} is damaged, or is a document and not a workbook.") from None
 
 
 def _check_unpacked_size(file: IO[bytes], name: str, tick: Callable[[float], None]) -> None:
@@ -126,27 +127,71 @@ def _choose(
         known |= {name_key(sheet): sheet for sheet in names}
         if name_key(wanted) not in known:
             raise ValueError(f"{name} has no sheet “{wanted}”. Its sheets are: {listed(names)}.")
-        return book.get_sheet_by_name(known[name_key(wanted)], load_merged_cells=False)
+        return _load(book, known[name_key(wanted)])
     hidden = {s.name for s in book.sheets_metadata if s.visible != SheetVisibleEnum.Visible}
     passed_over = []
     for candidate in sorted(names, key=hidden.__contains__):
-        sheet = book.get_sheet_by_name(candidate, load_merged_cells=False)
+        sheet = _load(book, candidate)
         if min(sheet.height, sheet.width) > 1:
             return sheet
         passed_over.append(sheet)
     return max(passed_over, key=lambda sheet: sheet.height)
 
 
+def _load(book: "CalamineWorkbook", name: str) -> "CalamineSheet":
+    from python_calamine import MergedCellsNotSupported
+
+    try:
+        return book.get_sheet_by_name(name, load_merged_cells=True)
+    except MergedCellsNotSupported:
+        return book.get_sheet_by_name(name, load_merged_cells=False)
+
+
+def _merges(sheet: "CalamineSheet", name: str) -> list[Merge]:
+    """Each is cut to the cells that the sheet uses. Its rows come without the empty margin."""
+    from python_calamine import MergedCellsNotSupported
+
+    try:
+        corners = sheet.merged_cell_ranges
+    except MergedCellsNotSupported:  # as in .ods
+        return []
+    (_, margin), (last_row, last_column) = sheet.start or (0, 0), sheet.end or (0, 0)
+    merges = [
+        Merge(
+            range(top, min(bottom, last_row) + 1),
+            range(left - margin, min(right, last_column) + 1 - margin),
+        )
+        for (top, left), (bottom, right) in corners
+        if top <= min(bottom, last_row) and margin <= left <= min(right, last_column)
+    ]
+    if sum(len(merge.rows) * len(merge.columns) for merge in merges) > MOST_CELLS:
+        raise ValueError(f"{name} is damaged: its merged cells overlap.")
+    return merges
+
+
 def _as_text(sheet: "CalamineSheet", name: str, tick: Callable[[float], None]) -> bytes:
     if sheet.end is None:
         return b""
-    rows = sheet.end[0] + 1
+    rows, done = sheet.end[0] + 1, 0
     _check_cells(name, rows, sheet.width)
+
+    def read_rows() -> Iterator[Row]:
+        for index, row in enumerate(sheet.iter_rows()):
+            if index % 50 == 0:
+                tick(done / rows)
+            yield [_number_text(cell) if isinstance(cell, float) else str(cell) for cell in row]
+
     text = io.StringIO()
     writer = csv.writer(text, lineterminator="\n", quoting=csv.QUOTE_ALL)
-    for index, row in enumerate(sheet.iter_rows()):
-        # Fifteen digits are what a spreadsheet shows: 0.1 + 0.2 is 0.3 there.
-        writer.writerow([f"{cell:.15g}" if isinstance(cell, float) else cell for cell in row])
-        if index % 50 == 0:
-            tick(index / rows)
+    merges = _merges(sheet, name)
+    for row in fill_merges(read_rows, merges) if merges else read_rows():
+        writer.writerow(row)
+        done += 1
     return text.getvalue().encode()
+
+
+def _number_text(number: float) -> str:
+    if abs(number) < 1e15:
+        return f"{number:.15g}"  # what a spreadsheet shows: 0.1 + 0.2 is 0.3 there
+    # Longer ones are often codes, which differ in their last digits.
+    return f"{Decimal(repr(number)):.0f}" if abs(number) < 1e30 else repr(number)
