@@ -12,7 +12,7 @@ import pandas as pd
 import pytest
 import xlwt
 
-from engine.data import gathering, reading, workbook
+from engine.data import decoding, gathering, reading, workbook
 from engine.data import table as table_module
 from engine.data.numerals import readings
 from engine.data.reading import read_pasted, read_table
@@ -178,7 +178,8 @@ def test_a_large_table_is_narrowed_without_losing_whole_numbers(monkeypatch):
 
 
 def test_an_accent_far_down_settles_the_encoding(saved, monkeypatch):
-    monkeypatch.setattr(reading, "BLOCK_BYTES", 200)
+    monkeypatch.setattr(decoding, "SAMPLE_BYTES", 200)
+    monkeypatch.setattr("locale.getencoding", lambda: "UTF-8")
     table = read_table(saved((PLAIN + BODY * 50 + "1,2,café\n").encode("cp1252")))
     assert table.cell(len(table) - 1, 2) == "café"
 
@@ -246,7 +247,7 @@ def test_workbooks_past_the_limits_are_refused(tmp_path, monkeypatch):
         (np.random.default_rng(0).bytes(3000), "binary"),
         (bytes(500), "binary"),
         (b"PK\x03\x04 cut off", "damaged"),
-        ('[{"a": 1, "b": 2}]', "JSON"),
+        ("<!DOCTYPE html><table>", "web page"),
         (PLAIN + '5,6,"open\n7,8,a\n', "quotation mark in row 6"),
         (PLAIN + "5,5,60,a\n" + BODY, "more cells in row 6"),
         (PLAIN + BODY * 60 + "5,5,6,0,0,a\n", "more cells in row 246"),
