@@ -6,7 +6,7 @@ from pathlib import Path
 
 from PySide6.QtCore import QMimeData, QObject, Qt
 from PySide6.QtGui import QGuiApplication
-from PySide6.QtWidgets import QMessageBox, QWidget
+from PySide6.QtWidgets import QMenu, QMessageBox, QWidget
 
 from engine.data.reading import TABLE_SUFFIXES
 from engine.data.sources import Source, title_of
@@ -14,6 +14,7 @@ from engine.files.exports import OF_ANSWERS, export
 from engine.files.work import SUFFIX
 from heni_gui.models.bundle import Models
 from heni_gui.models.lesson_file import read_lesson
+from heni_gui.models.tables import ENCODING_LABELS
 from heni_gui.views.dialogs import (
     ask_what_to_open,
     ask_where_to_save,
@@ -39,6 +40,7 @@ class FileCommands(QObject):
         super().__init__(window)
         self._window, self._models, self._document = window, models, models.document
         models.tables.read.connect(self.preview)
+        models.tables.encoding_wanted.connect(self._ask_for_encoding)
         models.document.would_replace.connect(self._ask_to_replace)
 
     def unless_work_is_lost(self, go_on: Callable[[], object]) -> None:
@@ -60,6 +62,20 @@ class FileCommands(QObject):
 
     def _ask_to_replace(self, loss: str, insist: Callable[[], object]) -> None:
         offer(self._window, loss, "Replace it all the same?", "Replace", insist)
+
+    def _ask_for_encoding(self, cause: str, read: Callable[[str], object]) -> None:
+        box = message_box(self._window, QMessageBox.Icon.Question, cause)
+        box.setInformativeText("Choose the language of the computer that saved it.")
+        box.setAttribute(Qt.WidgetAttribute.WA_DeleteOnClose)
+        box.addButton(QMessageBox.StandardButton.Cancel)
+        menu = QMenu(box)
+        for codec, words in ENCODING_LABELS.items():
+            action = menu.addAction(words)
+            action.setObjectName(f"read_as_{codec}")
+            action.triggered.connect(box.accept)
+            action.triggered.connect(lambda _=False, codec=codec: read(codec))
+        box.addButton("Read As", QMessageBox.ButtonRole.ActionRole).setMenu(menu)
+        box.open()
 
     def new(self) -> None:
         self.unless_work_is_lost(self._document.new)

@@ -21,6 +21,13 @@ _FOREIGN_WORD = re.compile(r"[A-Za-z]*[^\x00-\x7f](?:[A-Za-z]|[^\x00-\x7f])*")
 class UnknownEncoding(ValueError):
     """The file seems to be text, and another choice of `encoding` may read it."""
 
+    def __init__(self, cause: str) -> None:
+        super().__init__(
+            f"{cause} Give the option `encoding` the file's own, such as cp1250 or gbk, or save "
+            "it again as UTF-8."
+        )
+        self.cause = cause
+
 
 @dataclass(frozen=True)
 class Decoding:
@@ -39,8 +46,7 @@ class Decoding:
             yield text
         except UnicodeError:
             raise UnknownEncoding(
-                f"{name} has text that is not in the encoding {self.codec}. Name its encoding "
-                "with the option `encoding`, such as cp1250 or gbk, or save it again as UTF-8."
+                f"{name} has text that is not in the encoding {self.codec}."
             ) from None
         finally:
             text.detach()
@@ -102,7 +108,4 @@ def _codec_name(encoding: str) -> str:
         b"\n\n\n\n".decode(encoding, "replace")  # only codecs for files of text allow this
         return codecs.lookup(encoding).name
     except (LookupError, ValueError):
-        raise UnknownEncoding(
-            f"There is no text encoding “{encoding}”. Give the option `encoding` a name such as "
-            "utf-8, cp1250 or gbk."
-        ) from None
+        raise UnknownEncoding(f"There is no text encoding “{encoding}”.") from None

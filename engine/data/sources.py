@@ -40,7 +40,7 @@ def find_source(name: str, options: Mapping[str, Any]) -> Source:
         raise ValueError(
             f"There is no data set or file “{name}”. Choose from: {', '.join(BUILT_IN)}."
         )
-    return replace(read_table(name, options.get("sheet")), path=Path(name).resolve())
+    return read_table(name, options.get("sheet"), encoding=options.get("encoding"))
 
 
 def path_of(source: Source) -> Path | None:

@@ -2,6 +2,7 @@
 
 from collections.abc import Iterator
 from dataclasses import dataclass, replace
+from os import PathLike
 
 import numpy as np
 
@@ -10,6 +11,8 @@ from engine.data.cells import Cells
 from engine.data.dataset import Column
 from engine.data.guesses import mostly_numbers
 from engine.data.numerals import split_unit
+from engine.data.reading import read_table
+from engine.data.sources import table_of
 from engine.data.table import (
     Table,
     are_default_names,
@@ -21,6 +24,7 @@ from engine.data.table import (
 from engine.digits import readable
 from engine.files.csv_text import csv_text
 from engine.training.model import Model
+from engine.training.run import Run
 
 BLOCK_CELLS = 500_000  # a large table is handled in blocks, so that it never exists twice
 
@@ -55,6 +59,16 @@ def _answer_text(answer: object) -> str:
 def input_names(model: Model) -> tuple[str, ...]:
     """What to give `read_table` as `expected`."""
     return tuple(column.name for column in model.inputs.columns)
+
+
+def read_to_predict(
+    run: Run, path: str | PathLike[str], sheet: str | None = None, encoding: str | None = None
+) -> Table:
+    """If it is not Unicode, it is taken to be in the encoding of the table that was learnt."""
+    learnt = table_of(run.setup.source)
+    code_page = learnt.encoding if learnt else None
+    expected = input_names(run.model())
+    return read_table(path, sheet, expected=expected, encoding=encoding, code_page=code_page)
 
 
 def predict_table(model: Model, table: Table) -> Predictions:

@@ -3,23 +3,24 @@
 import sys
 from argparse import ArgumentParser, Namespace
 
-from engine.data.reading import read_table
-from engine.files.predictions import input_names, predict_table
+from engine.files.predictions import predict_table, read_to_predict
+from engine.settings import OPTIONS, READING_OPTIONS
 from heni_gui.commands.shared import tell
 
 
 def add_arguments(parser: ArgumentParser) -> None:
     parser.add_argument("file", metavar="RUN.heni")
     parser.add_argument("table", metavar="TABLE", help="its columns are matched by name")
-    parser.add_argument("--sheet", help="the workbook's sheet: a name, or a number from 1")
+    for name in READING_OPTIONS:
+        parser.add_argument(f"--{name}", help=OPTIONS[name].help)
 
 
 def run(arguments: Namespace) -> int:
     from engine.files.loading import load
 
-    model = load(arguments.file).trained_run().model()
-    table = read_table(arguments.table, arguments.sheet, expected=input_names(model))
-    predictions = predict_table(model, table)
+    trained = load(arguments.file).trained_run()
+    table = read_to_predict(trained, arguments.table, arguments.sheet, arguments.encoding)
+    predictions = predict_table(trained.model(), table)
     tell(predictions.notes)
     sys.stdout.write(predictions.csv())
     return 0

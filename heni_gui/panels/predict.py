@@ -9,12 +9,12 @@ from PySide6.QtGui import QPixmap
 from PySide6.QtWidgets import QHeaderView, QLabel, QTableWidget, QTableWidgetItem
 
 from engine.arrays import Array
-from engine.data.reading import TABLE_SUFFIXES, read_table
+from engine.data.reading import TABLE_SUFFIXES
 from engine.data.table import listed
 from engine.digits import exact, readable
 from engine.disk import check_destination, write_atomically
 from engine.files.csv_text import CSV_ENCODING
-from engine.files.predictions import Predictions, input_names, predict_table
+from engine.files.predictions import Predictions, predict_table, read_to_predict
 from engine.plots.palette import shades
 from engine.training.model import Model
 from heni_gui.models.bundle import Models
@@ -170,15 +170,15 @@ class PredictPanel(Panel):
             )
 
     def _predict_table(self) -> None:
-        model = self._model()
-        if model is None or not has_answers(self, self.space):
+        run = self.space.run_so_far()
+        if run is None or not has_answers(self, self.space):
             return
         source = ask_what_to_open(self, "Predict a Table", "Tables", TABLE_SUFFIXES)
         if source is None:
             return
 
         def predict() -> Predictions:
-            return predict_table(model, read_table(source, expected=input_names(model)))
+            return predict_table(run.model(), read_to_predict(run, source))
 
         self.space.noticed.emit(f"Predicting {source.name}…")
         self.models.errands.run(predict, "", lambda predictions: self._save(predictions, source))

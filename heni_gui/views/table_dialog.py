@@ -18,8 +18,20 @@ from engine.data.table import Table, listed
 from engine.settings import COLUMN_LISTS, OPTIONS, TASKS
 from heni_gui.models import edits
 from heni_gui.models.bundle import Models
+from heni_gui.models.tables import ENCODING_LABELS
 from heni_gui.views.grid import Grid, tidy
-from heni_gui.views.parts import STRETCH, box, button, choice, column, describe, label, row, tooltip
+from heni_gui.views.parts import (
+    STRETCH,
+    box,
+    button,
+    choice,
+    column,
+    describe,
+    label,
+    row,
+    tooltip,
+    with_menu,
+)
 
 NAME, ROLE, KIND, WHY = range(4)
 ROLES = {"input": "input", "target": "target", "ignored": "left out"}
@@ -53,11 +65,21 @@ class TableDialog(QDialog):
 
         self._target = choice("target", "Target", OPTIONS["target"].help, self._choose, 16)
         self._task = choice("task", "Task", OPTIONS["task"].help, self._choose, 18)
-        self._sheet = choice("sheet", "Sheet", OPTIONS["sheet"].help, self._choose_sheet, 10)
+        self._sheet = choice("sheet", "Sheet", OPTIONS["sheet"].help, self._read_again, 10)
         self._sheet.offer({name: name for name in table.sheets}, table.sheet)
         sheet = box(row(label("Sheet", "muted"), self._sheet))
-        if len(table.sheets) < 2 or not models.tables.path_of(source):
-            sheet.hide()
+        self._encoding = choice(
+            "encoding", "Encoding", OPTIONS["encoding"].help, self._read_again, 16
+        )
+        self._encoding.offer({table.encoding: table.encoding} | ENCODING_LABELS, table.encoding)
+        encoding = box(row(label("Encoding", "muted"), self._encoding))
+        for part, applies in ((sheet, len(table.sheets) > 1), (encoding, table.encoding)):
+            if not (applies and table.path):
+                part.hide()
+        tip = "Predict more than one column at once."
+        self._also = button("and ▾", "more_targets", tip)
+        self._also_menu = with_menu(self._also)
+        self._also_menu.aboutToShow.connect(self._list_more_targets)
         tip = "Untick a column to leave it out. Tick its kind to read it as categories."
         self._columns = describe(QTableWidget(len(table.names), 4), "columns", "Columns", tip)
         tidy(self._columns, models.appearance.zoom)
@@ -92,9 +114,11 @@ class TableDialog(QDialog):
         top = row(
             label("Predict", "heading"),
             self._target,
+            self._also,
             label("as", "muted"),
             self._task,
             sheet,
+            encoding,
             STRETCH,
             size,
             spacing=8,
@@ -107,13 +131,29 @@ class TableDialog(QDialog):
         self._use.setFocus()
 
     def _choose(self) -> None:
-        self._options |= {"target": self._target.value(), "task": self._task.value()}
+        targets = (self._target.value(), *self._reading.targets[1:])
+        self._options |= {"target": targets, "task": self._task.value()}
         self._show()
 
-    def _choose_sheet(self) -> None:
-        path = self._models.tables.path_of(self._source)
-        if path and self._sheet.value() != self._table.sheet:
-            self._models.tables.open(path, self._sheet.value())
+    def _list_more_targets(self) -> None:
+        self._also_menu.clear()
+        for name in self._table.names:
+            if name != self._reading.targets[0]:
+                action = self._also_menu.addAction(name.replace("&", "&&"))
+                action.setCheckable(True)
+                action.setChecked(name in self._reading.targets)
+                action.triggered.connect(lambda _=False, name=name: self._toggle_target(name))
+
+    def _toggle_target(self, name: str) -> None:
+        targets = self._reading.targets
+        others = tuple(other for other in targets if other != name)
+        self._options["target"] = others if name in targets else (*targets, name)
+        self._show()
+
+    def _read_again(self) -> None:
+        table, sheet, encoding = self._table, self._sheet.value() or "", self._encoding.value()
+        if table.path and (sheet, encoding) != (table.sheet, table.encoding):
+            self._models.tables.open(table.path, sheet or None, encoding or None)
             self.reject()
 
     def _put_in(self, option: str, name: str) -> None:
@@ -123,7 +163,7 @@ class TableDialog(QDialog):
 
     def _ticked(self, item: QTableWidgetItem) -> None:
         on, off = ("use", "ignore") if item.column() == ROLE else ("categorical", "numeric")
-        self._options["target"] = self._reading.target  # so that a new guess cannot move it
+        self._options["target"] = self._reading.targets  # so that a new guess cannot move it
         self._put_in(
             on if item.checkState() == Qt.CheckState.Checked else off, self._table.names[item.row()]
         )
@@ -150,7 +190,9 @@ class TableDialog(QDialog):
         before = getattr(self, "_reading", None)
         self._reading: Understanding = understand(self._table, self._options)
         reading = self._reading
-        self._target.offer({name: name for name in self._table.names}, reading.target)
+        self._target.offer({name: name for name in self._table.names}, reading.targets[0])
+        more = len(reading.targets) - 1
+        self._also.setText(f"and {more} more ▾" if more else "and ▾")
         guessed = f" ({reading.task})" if self._options["task"] == "auto" else ""
         self._task.offer({"auto": f"Automatic{guessed}", **TASKS}, self._options["task"])
         with QSignalBlocker(self._columns):
@@ -173,9 +215,15 @@ class TableDialog(QDialog):
         self._use.setEnabled(not reading.problem)
 
     def _accept(self) -> None:
-        space, options = self._models.space, self._options | {"target": self._reading.target}
+        space, options = self._models.space, self._options | {"target": self._reading.targets}
         if self._source is space.setup.source:
             space.change("change the columns", None, **options)
         else:
-            edits.choose_data(space, self._source, **options, sheet=self._table.sheet or None)
+            edits.choose_data(
+                space,
+                self._source,
+                **options,
+                sheet=self._table.sheet or None,
+                encoding=self._table.encoding or None,
+            )
         self.accept()

@@ -193,3 +193,13 @@ def test_an_untrained_file_predicts_nothing_but_gives_its_picture(heni):
     for words in ("predict new.heni t.csv", "export new.heni report.html"):
         assert "heni train" in heni(words, status=2).err
     heni("export new.heni net.png")
+
+
+def test_a_table_to_predict_is_read_in_the_encoding_that_was_learnt(heni, tmp_path):
+    text = "ciężar,owoc\n" + "".join(
+        f"{i % 2}.{i},{('jabłko', 'śliwka')[i % 2]}\n" for i in range(30)
+    )
+    (tmp_path / "pl.csv").write_bytes(text.encode("cp1250"))
+    heni("train pl.csv --target owoc --encoding cp1250 --save pl.heni")
+    assert "probability jabłko" in heni("predict pl.heni pl.csv").out
+    assert "holds its table already" in heni("train pl.heni --encoding gbk", status=2).err

@@ -150,3 +150,16 @@ def test_a_file_trains_in_its_own_units(tmp_path):
     assert net.predict([2])[0] == pytest.approx(1010, abs=3)
     with pytest.raises(ValueError, match="no data set or file “pengiuns”"):
         engine.train("pengiuns")
+
+
+def test_what_a_file_declares_decides_and_is_saved(tmp_path):
+    rows = [f"{i % 3}\t{'ab'[i % 2]}\t{size}\t{i % 7}" for i, size in enumerate(SIZES)]
+    head = ["zone\tripe\tsize\tbatch", "d\td\tc\tc", "\tclass\t\tmeta"]
+    (tmp_path / "t.tab").write_text("\n".join([*head, *rows]))
+    engine.train(tmp_path / "t.tab", epochs=1).save(tmp_path / "t.heni")
+    data = engine.HeniNet.load(tmp_path / "t.heni").run.setup.dataset()
+    assert [(own.name, own.labels) for own in data.inputs] == [
+        ("zone", tuple("012")),
+        ("size", None),
+    ]
+    assert data.targets[0].name == "ripe"

@@ -7,6 +7,7 @@ from PySide6.QtCore import QPointF, Qt
 from PySide6.QtWidgets import QApplication, QLabel, QPushButton
 
 from heni_gui.drawer import PANELS
+from tests.tables import table_file
 
 NAMES = ["id", r"$\frac{", "<b>", "shade", "fruit"]
 
@@ -180,3 +181,49 @@ def test_a_drawn_digit_is_recognised(user):
         user.drag(user.find("digit_pad"), *stroke)
         user.settle()
         assert user.text("prediction") == f"digit = {digit}"
+
+
+def test_the_preview_names_a_guessed_encoding_and_can_change_it(user, tmp_path):
+    text = "waga,owoc\n" + "".join(f"{i}.5,{('jabłko', 'gruszka')[i % 2]}\n" for i in range(20))
+    (tmp_path / "owoce.csv").write_bytes(text.encode("cp1250"))
+    user.drop(tmp_path / "owoce.csv")
+    assert "cp1252, which gives “jab³ko”" in user.find("notes").toPlainText()
+    user.choose("encoding", "Central European")
+    user.settle()
+    assert user.cells("preview")[0][1] == "jabłko"
+    user.click("use_table")
+    user.settle()
+    assert user.space.run.problem.target.labels == (("gruszka", "jabłko"),)
+
+
+def test_text_that_fits_no_guess_asks_for_its_encoding(user, tmp_path):
+    (tmp_path / "t.csv").write_bytes("a,b\n1,šťáva\n2,voda\n".encode("cp1250"))
+    user.drop(tmp_path / "t.csv")
+    user.act("read_as_cp1250")
+    user.settle()
+    assert user.cells("preview")[0][1] == "šťáva"
+
+
+def test_several_targets_can_be_chosen(user, fruit):
+    user.drop(fruit)
+    user.choose("target", NAMES[1])
+    menu = user.find("more_targets").menu()
+    menu.aboutToShow.emit()
+    menu.actions()[1].trigger()
+    user.click("use_table")
+    user.settle()
+    assert user.space.run.problem.target.names == (NAMES[1], NAMES[2])
+
+
+def test_predict_begins_with_every_digit_of_a_typical_value(user, tmp_path):
+    times = 1_700_000_000 + 96.25 * np.arange(40)
+    use(user, table_file(tmp_path / "t.csv", when=times, reading=times + 0.5))
+    user.train()
+    user.panel("predict")
+    (typical,) = user.space.run.problem.inputs.typical
+    assert float(user.cells("one_row")[0][1]) == typical
+    answer = user.space.run.model().predict(np.array([[typical]])).item()
+    assert float(user.text("prediction").split()[-1]) == pytest.approx(answer, abs=0.06)
+    user.type_cell("one_row", 0, 1, "$1,700,000,100.5")
+    user.settle()
+    assert float(user.text("prediction").split()[-1]) == pytest.approx(1_700_000_101, abs=200)
