@@ -76,21 +76,23 @@ class Collector(QObject):
 
 
 def _quit_on_signals(application: QApplication) -> object:
-    """Ctrl+C and SIGTERM end the program. Gives what must be kept alive for that to work."""
+    """Ctrl+C, SIGTERM and SIGHUP end the program. Gives what must stay alive for that."""
     reader, writer = socket.socketpair()  # wakes Qt, so that Python gets to run the handler
     writer.setblocking(False)
     signal.set_wakeup_fd(writer.fileno())
     notifier = QSocketNotifier(reader.fileno(), QSocketNotifier.Type.Read, application)
     notifier.activated.connect(lambda: reader.recv(1))
-    for number in (signal.SIGINT, signal.SIGTERM):
-        signal.signal(number, lambda *_: application.exit())
+    for name in ("SIGINT", "SIGTERM", "SIGHUP"):
+        if hasattr(signal, name):  # Windows has no SIGHUP
+            signal.signal(getattr(signal, name), lambda *_: application.exit())
     return reader, writer
 
 
 def open_window(application: QApplication, found: Copy | None = None) -> MainWindow:
     window = MainWindow()
     recovery = Recovery(window.models.space, window.models.document, recovery_folder(), found)
-    window.closed.connect(lambda: recovery.end(keep=False))
+    window.closed.connect(recovery.close)
+    application.commitDataRequest.connect(recovery.log_off)
     application.aboutToQuit.connect(lambda: recovery.end(keep=True))
     geometry = preferences().value("geometry")
     restored = isinstance(geometry, QByteArray) and window.restoreGeometry(geometry)

@@ -102,6 +102,9 @@ class Job(QObject):
         """For good, as the window closes."""
         self._stopped = True
         self.discard()
+        self.wait()
+
+    def wait(self) -> None:
         if self._thread:
             self._thread.wait()
 

@@ -24,7 +24,7 @@ DRAWER_SHARE = 0.45  # of the height beneath the top bar
 
 
 class MainWindow(QMainWindow):
-    closed = Signal()
+    closed = Signal(bool)  # whether the user was asked about unsaved work
 
     def __init__(self) -> None:
         super().__init__()
@@ -106,7 +106,7 @@ class MainWindow(QMainWindow):
             models.errands.run(bool, "", lambda _: self.close())
         elif self._may_close or not models.document.modified:
             self._stop()
-            self.closed.emit()
+            self.closed.emit(self._may_close)
         else:
             event.ignore()
             self.files.unless_work_is_lost(self.close_without_asking)

@@ -20,6 +20,7 @@ from heni_gui.workspace import Workspace
 
 SOONEST = 1.0  # seconds after a change
 WHILE_TRAINING = 10.0
+LOGGING_OFF = 120.0  # seconds; after that, the user has called it off
 WRITING_SHARE = 0.05  # of the time, at most
 
 
@@ -32,6 +33,7 @@ class Copy:
     def __init__(self, path: Path) -> None:
         self.path = path
         self._lock = QLockFile(str(path.with_suffix(".lock")))
+        self.tried = path.with_suffix(".tried")  # exists while the copy is being restored
         self._lock.setStaleLockTime(0)  # stale only once its process has gone
 
     def claim(self) -> bool:
@@ -42,8 +44,11 @@ class Copy:
 
 
 def left_behind(folder: Path) -> Iterator[Copy]:
-    for path in sorted(folder.glob(f"*{SUFFIX}")):
-        copy = Copy(path)
+    try:
+        paths = sorted(filter(Path.is_file, folder.glob(f"*{SUFFIX}")))
+    except OSError:
+        return
+    for copy in map(Copy, paths):
         if copy.claim():
             yield copy
 
@@ -56,6 +61,7 @@ class Recovery(QObject):
         self._space, self._document = space, document
         self._wait = SOONEST
         self._ended = False
+        self._logging_off_until = 0.0
         self._timer = QTimer(self, singleShot=True)
         self._timer.timeout.connect(self._write)
         self.job = Job(self)
@@ -69,19 +75,40 @@ class Recovery(QObject):
 
     def _restore(self, found: Copy) -> bool:
         try:
-            work = load(found.path)
-        except ValueError as error:
-            kept = found.path.replace(found.path.with_suffix(".unread"))
-            found.release()
-            self._space.noticed.emit(
-                f"Unsaved work could not be restored, and is kept as {kept}. {error}"
-            )
+            if found.tried.exists():
+                raise ValueError("Heni stopped when it last tried.")
+            found.tried.touch()
+            self._document.take_up(load(found.path), None, saved=False)
+        except Exception as error:  # whatever is wrong with the copy, Heni must start
+            self._document.new()
+            self._set_aside(found, str(error))
             return False
-        self._document.take_up(work, None, saved=False)
-        self._space.noticed.emit(
-            "Heni did not close properly. This is the work that was not saved."
-        )
+        QTimer.singleShot(0, self, lambda: found.tried.unlink(missing_ok=True))  # once it is shown
+        self._space.noticed.emit("This is the work that was not saved when Heni last stopped.")
         return True
+
+    def _set_aside(self, found: Copy, cause: str) -> None:
+        kept = found.path
+        with suppress(OSError):
+            kept = found.path.replace(found.path.with_suffix(".unread"))
+            found.tried.unlink(missing_ok=True)
+        found.release()
+        self._space.noticed.emit(
+            f"Unsaved work could not be restored, and is kept as {kept}. {cause}"
+        )
+
+    def log_off(self) -> None:
+        """The system may end the program at any moment now, or close the window for the user."""
+        self._logging_off_until = perf_counter() + LOGGING_OFF
+        if not self._ended:
+            self.job.discard()
+            self.job.wait()
+            with suppress(ValueError):
+                self._task()(None)
+
+    def close(self, asked: bool) -> None:
+        """The window has closed. If the user was `asked`, they have decided about their work."""
+        self.end(keep=not asked and perf_counter() < self._logging_off_until)
 
     def _schedule(self) -> None:
         self._write_within(self._wait)
@@ -96,7 +123,11 @@ class Recovery(QObject):
     def _task(self) -> Callable[[object], float]:
         """Write the copy or, when there is nothing to lose, remove it. Gives the seconds taken."""
         copy = self._copy
-        work = self._document.work(every_run=False) if self._document.touched else None
+        work = (
+            self._document.work(every_run=self._document.modified)
+            if self._document.touched
+            else None
+        )
 
         def write(_report: object) -> float:
             began = perf_counter()
@@ -124,17 +155,18 @@ class Recovery(QObject):
         self._space.noticed.emit(f"No safety copy could be kept, so save your work. {message}")
 
     def end(self, keep: bool) -> None:
-        """The window closes. With `keep`, the user was not asked, so unsaved work stays."""
+        """With `keep`, the user did not choose to quit, so all that is unsaved stays."""
         if self._ended:
             return
         self._ended = True
         self._timer.stop()
         self.job.stop()
         with suppress(ValueError, OSError):
-            if keep and self._document.modified:
+            if keep:
                 self._task()(None)
             else:
                 self._copy.path.unlink(missing_ok=True)
+            self._copy.tried.unlink(missing_ok=True)
             for draft in self._copy.path.parent.glob(f".{self._copy.path.name}.*.part"):
                 draft.unlink()
         self._copy.release()

@@ -8,6 +8,8 @@ import sys
 import pytest
 
 from engine.files.loading import load
+from engine.files.saving import save
+from engine.files.work import Work
 
 PROGRAM = """
 import sys
@@ -44,9 +46,9 @@ pytestmark = pytest.mark.skipif(sys.platform != "linux", reason="needs XDG folde
 def start(tmp_path):
     started = []
 
-    def start(script, *arguments):
+    def start(script, *arguments, before=""):
         homes = {"XDG_DATA_HOME": str(tmp_path), "XDG_CONFIG_HOME": str(tmp_path)}
-        code = PROGRAM.format(script=script, arguments=list(map(str, arguments)))
+        code = before + PROGRAM.format(script=script, arguments=list(map(str, arguments)))
         pipes = {"stdout": subprocess.PIPE, "stderr": subprocess.PIPE, "text": True}
         started.append(
             subprocess.Popen([sys.executable, "-c", code], env=os.environ | homes, **pipes)
@@ -90,3 +92,51 @@ def test_an_unexpected_error_shows_its_details_and_the_work_survives(start, tmp_
     assert finish(start(script)) == "True"
     assert load(tmp_path / "work.heni").note == "safe"
     assert finish(start(SAY_NOTE, tmp_path / "work.heni")) == "safe True"
+
+
+TRAINED_IN_PLAY = """
+    user.train()
+    user.wait(lambda: list(recovery_folder().glob("*.heni")))
+    print("ready", flush=True)
+"""
+
+
+@pytest.mark.parametrize("ending", ["SIGTERM", "SIGHUP"])
+def test_being_told_to_end_keeps_the_safety_copy(start, ending):
+    process = start(TRAINED_IN_PLAY)
+    assert process.stdout.readline() == "ready\n"
+    process.send_signal(getattr(signal, ending))
+    assert process.wait(60) == 0
+    assert finish(start(SAY_NOTE)) == "True"
+
+
+def test_logging_off_keeps_the_safety_copy(start):
+    script = """
+    from heni_gui.models.recovery import Recovery
+    user.train()
+    user.window.findChild(Recovery).log_off()  # only a session manager can emit its signal
+    QApplication.quit()
+"""
+    finish(start(script))
+    assert finish(start(SAY_NOTE)) == "True"
+
+
+@pytest.mark.parametrize("mishap", ["raise KeyError", "os._exit(0)"])
+def test_a_copy_that_cannot_be_restored_never_blocks_the_start(start, tmp_path, mishap):
+    folder = tmp_path / "Heni" / "recovery"
+    (folder / "folder.heni").mkdir(parents=True)
+    save(Work(note="poison"), folder / "copy.heni")
+    poisoned = f"""
+import os
+from heni_gui.models import recovery
+def load(path): {mishap}
+recovery.load = load
+"""
+    script = """
+    print("started", "kept as" in user.text("advice"))
+    user.close()
+"""
+    said = [finish(start(script, before=poisoned)) for _ in range(2)]
+    assert "started True" in said
+    assert said[1].startswith("started")
+    assert load(folder / "copy.unread").note == "poison"
