@@ -92,6 +92,7 @@ def open_window(application: QApplication, found: Copy | None = None) -> MainWin
     window = MainWindow()
     recovery = Recovery(window.models.space, window.models.document, recovery_folder(), found)
     window.closed.connect(recovery.close)
+    # The slot takes no argument: PySide crashes as it hands the session manager to Python.
     application.commitDataRequest.connect(recovery.log_off)
     application.aboutToQuit.connect(lambda: recovery.end(keep=True))
     geometry = preferences().value("geometry")

@@ -15,6 +15,7 @@ from engine.data.numerals import GAP_WORDS, is_gap, readings, split_unit
 Label = str | int | float | bool
 UNSEEN = -1  # the place of a category that is not among a column's labels
 _CONTROLS = re.compile(r"\x1b\[[\d;]*m|[\x00\u200b\ufeff]")
+_FULL_WIDTH = re.compile(r"[\uff00-\uffef]+")
 _WHOLE = re.compile(r"(-?(?:0|[1-9]\d*))\.0+")
 _CASE_MATTERS = re.compile(r".|(?:([a-z])\1)+", re.IGNORECASE)  # grades, and genotypes such as Aa
 _LONG = re.compile(r"\d{16}")  # more digits than a float holds
@@ -35,6 +36,8 @@ def label_key(label: object, format_1: bool = False) -> str:
             return text if len(text) == 1 else text.casefold()
         return f"{number:.15g}" if isfinite(number) else text.casefold()
     text = " ".join(normalize("NFC", str(label)).split())
+    if not text.isascii():
+        text = _FULL_WIDTH.sub(lambda found: normalize("NFKC", found[0]), text)
     if whole := _WHOLE.fullmatch(text):
         return whole[1]
     return text if _CASE_MATTERS.fullmatch(text) else text.lower()

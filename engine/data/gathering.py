@@ -203,7 +203,8 @@ def _choose_readings(
     if doubtful and point == comma:
         written = "," if "," in words[doubtful] else "."
         decimal = usual if usual in marks else marks[0] if written == "," else "."
-        doubtful = 0 if written == decimal == "." else doubtful
+        # 1.234 is plainly a decimal, unless nothing but the separator tells, and tells otherwise.
+        doubtful = 0 if written == decimal == "." and "." in (usual, marks[0]) else doubtful
     first, second = both.T if decimal == "." else both.T[::-1]
     return (
         np.where(np.isnan(first), second, first),

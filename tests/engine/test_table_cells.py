@@ -125,3 +125,15 @@ def test_small_differences_between_large_numbers_are_no_noise():
     times = 1.7e12 + np.arange(ROWS)
     net = HeniNet([1, 1], epochs=100).fit(times[:, None], np.arange(ROWS) >= 30)
     assert net.scores.train_score > 0.95
+
+
+def test_full_width_letters_are_the_same_label():
+    assert understand(table(a=SIZES, y=["ｙｅｓ", *ANSWERS[1:]]), {}).classes == {
+        "no": 30,
+        "yes": 30,
+    }
+
+
+def test_points_that_may_be_thousands_between_semicolons_are_named():
+    assert "“26.660” (row 2) could mean two" in read_pasted("a;price\n4;26.660\n5;12.160").notes[0]
+    assert not read_pasted("a;price\n4.5;26.660\n5;12.160").notes

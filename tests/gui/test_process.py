@@ -112,10 +112,11 @@ def test_being_told_to_end_keeps_the_safety_copy(start, ending):
 
 def test_logging_off_keeps_the_safety_copy(start):
     script = """
-    from heni_gui.models.recovery import Recovery
+    from PySide6.QtGui import QSessionManager
     user.train()
-    user.window.findChild(Recovery).log_off()  # only a session manager can emit its signal
-    QApplication.quit()
+    application = QApplication.instance()
+    application.commitDataRequest.emit(application.findChild(QSessionManager))
+    application.quit()
 """
     finish(start(script))
     assert finish(start(SAY_NOTE)) == "True"
