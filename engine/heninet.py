@@ -12,6 +12,7 @@ from engine.arrays import Array, frozen
 from engine.data.dataset import Dataset, finite_numbers, from_arrays
 from engine.data.encoding import as_rows, is_one_row
 from engine.data.sources import find_source
+from engine.data.table import Table
 from engine.data.task import guess_task
 from engine.disk import is_same_file
 from engine.files.exports import export
@@ -212,13 +213,13 @@ class HeniNet:
 
 def train(data: str | PathLike[str] = "xor", **options: Any) -> HeniNet:
     """Train on a built-in data set or a table, with its preset, as `heni train` does."""
-    setup = Setup(find_source(str(data), options), options)
+    setup = _setup(data, options)
     return HeniNet.from_run(Run.begin(setup, curve_points=None)).train_on()
 
 
 def dataset(data: str | PathLike[str] = "xor", **options: Any) -> Dataset:
     """The rows that `train` would use, as `.x` and `.y`."""
-    return Setup(find_source(str(data), options), options).dataset()
+    return _setup(data, options).dataset()
 
 
 def sweep(
@@ -228,8 +229,15 @@ def sweep(
     **options: Any,
 ) -> list[dict[str, Any]]:
     """Train each combination of values from several seeds, as `heni sweep` does."""
-    trials = plan(Setup(find_source(str(data), options), options), vary or {}, seeds)
+    trials = plan(_setup(data, options), vary or {}, seeds)
     return [outcome.summary() for outcome in carry_out(trials, lambda _share: True)]
+
+
+def _setup(data: str | PathLike[str], options: Mapping[str, Any]) -> Setup:
+    source = find_source(str(data), options)
+    if isinstance(source, Table) and source.encoding and not options.get("encoding"):
+        warn(next(note for note in source.notes if "`encoding`" in note), stacklevel=3)
+    return Setup(source, options)
 
 
 def _checked_layers(layers: Any) -> tuple[int, ...]:

@@ -4,6 +4,7 @@ import gzip
 import numpy as np
 import pytest
 
+import engine
 from engine.data import reading
 from tests.table_files import PLAIN, ROWS, grid, read, xlsx
 
@@ -110,3 +111,9 @@ def test_a_table_knows_its_whole_path(tmp_path, monkeypatch):
     read(tmp_path, PLAIN)
     monkeypatch.chdir(tmp_path)
     assert reading.read_table("table").path == tmp_path.resolve() / "table"
+
+
+def test_python_hears_of_a_guessed_encoding(tmp_path):
+    (tmp_path / "t.csv").write_bytes("a,b\n1,crème\n2,thé\n3,thé\n".encode("cp1252"))
+    with pytest.warns(UserWarning, match="which gives “crème”"):
+        engine.dataset(tmp_path / "t.csv")
