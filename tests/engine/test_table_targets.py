@@ -84,6 +84,6 @@ def test_a_table_that_repeats_or_lacks_a_combination_is_a_sample(tmp_path):
 
 
 def test_of_classes_that_tie_the_first_give_a_test_row():
-    groups = np.arange(400) % 40
-    _, aside = split(np.arange(400), groups, 0.25, np.random.default_rng(0))
-    assert np.bincount(groups[aside]).tolist() == [3] * 20 + [2] * 20
+    groups = np.repeat(np.arange(40), [10, 8] * 20)
+    _, aside = split(np.arange(360), groups, 0.25, np.random.default_rng(0))
+    assert np.bincount(groups[aside]).tolist() == [3, 2] * 10 + [2, 2] * 10
