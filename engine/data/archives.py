@@ -13,7 +13,8 @@ from typing import IO, cast
 
 from engine.data import records
 from engine.data.refusals import PICTURE_ADVICE, SIGNATURE_BYTES, picture_kind
-from engine.data.table import check_size, listed
+from engine.data.table import check_size
+from engine.phrases import listed
 
 GZIP = b"\x1f\x8b"
 ZIP = (b"PK\x03\x04", b"PK\x05\x06")  # the second is an empty one

@@ -7,7 +7,8 @@ from typing import IO
 
 from engine.data.header import Declared, Row
 from engine.data.records import Records, as_records, check_bytes
-from engine.data.table import check_size, counted, quoted
+from engine.data.table import check_size
+from engine.phrases import counted, quoted
 
 LINE_START = 100_000  # as much of a line as is read to tell what it is
 _TOKEN = re.compile(r"""'(?:[^'\\]|\\.)*+'|"(?:[^"\\]|\\.)*+"|[{}]|%.*|[^\s,{}'"%][^\s,{}]*|['"]""")

@@ -9,7 +9,7 @@ from contextlib import contextmanager
 from dataclasses import dataclass
 from typing import IO
 
-from engine.data.table import quoted
+from engine.phrases import quoted
 
 UNICODE = ("utf-8", "utf-8-sig", "utf-16", "utf-32")
 WESTERN = "cp1252"

@@ -9,9 +9,10 @@ import numpy as np
 
 from engine.arrays import Array, scale_of, spaced
 from engine.data import features as feature_table
+from engine.data.column_names import name_key
 from engine.data.dataset import Column, Dataset, finite_numbers
 from engine.data.features import FEATURES
-from engine.data.table import counted, listed, name_key
+from engine.phrases import counted, listed
 
 CHUNK_CELLS = 500_000  # large data is encoded in pieces, so that it never exists twice
 TYPICAL_CELLS = 2_000_000  # a median of more cells than this is taken from a sample

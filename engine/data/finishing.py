@@ -9,10 +9,12 @@ import numpy as np
 from engine.arrays import Array
 from engine.data.cell_reader import tidy
 from engine.data.cells import Cells
+from engine.data.column_names import default_name, unique_names
 from engine.data.gathering import Gatherer
 from engine.data.header import Declared
 from engine.data.layout import BLANKS, Layout
-from engine.data.table import Table, default_name, listed, quoted, unique_names
+from engine.data.table import Table
+from engine.phrases import listed, quoted
 
 FEW_ROWS = 10
 _SUMMARY = re.compile(r"((grand |sub)?totals?|sum|summe|gesamt|average|mean)\W*", re.I)

@@ -12,7 +12,7 @@ from engine.data.cell_reader import tidy
 from engine.data.cells import Cells, no_codes, no_numbers
 from engine.data.layout import Row
 from engine.data.numerals import GAP_WORDS, is_gap, readings, split_unit
-from engine.data.table import quoted
+from engine.phrases import quoted
 
 if TYPE_CHECKING:
     from pandas import DataFrame, Series

@@ -10,7 +10,7 @@ import numpy as np
 from engine.arrays import spaced
 from engine.data.cell_reader import are_mostly_numbers
 from engine.data.cells import Cells, Kind
-from engine.data.table import name_words
+from engine.data.column_names import name_words
 
 FEW_VALUES = 20
 MOST_GUESSED_CATEGORIES = 200

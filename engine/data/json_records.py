@@ -7,8 +7,10 @@ from itertools import pairwise
 from typing import IO, Any
 
 from engine.data import records
+from engine.data.column_names import name_key
 from engine.data.records import Records, as_records, check_bytes
-from engine.data.table import check_size, listed, name_key, quoted
+from engine.data.table import check_size
+from engine.phrases import listed, quoted
 
 # Between values there may also be comments, and the fences of text copied from a chat or a page.
 _BLANKS = re.compile(r"(?:\s+|```\w*|//.*)*+")

@@ -13,9 +13,11 @@ import numpy as np
 
 from engine.data import orange, surveys
 from engine.data.cell_reader import label_key
+from engine.data.column_names import are_default_names, name_key
 from engine.data.header import Below, Declared, Header, Row
 from engine.data.numerals import is_gap, is_number, readings
-from engine.data.table import are_default_names, check_size, counted, name_key, quoted
+from engine.data.table import check_size
+from engine.phrases import counted, quoted
 
 BLANKS = " "
 SEPARATORS = ("\t", ";", "|", ",", BLANKS)  # of two that fit equally, the earlier is taken

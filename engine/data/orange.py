@@ -4,8 +4,8 @@ import re
 from collections.abc import Sequence
 
 from engine.data.cells import Kind
+from engine.data.column_names import name_key
 from engine.data.header import Below, Declared, Header, Row, filled, padded
-from engine.data.table import name_key
 
 TYPES = {
     **dict.fromkeys(("d", "discrete", "categorical"), "d"),

@@ -17,7 +17,8 @@ from engine.data.gathering import Gatherer, plain_columns
 from engine.data.json_records import read_json
 from engine.data.layout import BLANKS, Layout, find_layout, read_head
 from engine.data.numerals import GAP_WORDS
-from engine.data.table import Table, check_size, listed
+from engine.data.table import Table, check_size
+from engine.phrases import listed
 
 if TYPE_CHECKING:
     from pandas import DataFrame

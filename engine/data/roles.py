@@ -13,9 +13,10 @@ from engine.data.cells import Cells, Kind, Role
 from engine.data.dataset import Column, Dataset
 from engine.data.gathering import FLOAT32_CELLS, FLOAT32_WHOLE
 from engine.data.numerals import GAP_WORDS
-from engine.data.table import Table, counted, listed, quoted
+from engine.data.table import Table
 from engine.data.target_check import IN_A_NOTE, TargetCheck, check_targets, too_many_classes
 from engine.data.task import MOST_CLASSES, why_classes
+from engine.phrases import counted, listed, quoted
 
 MOST_CATEGORIES = 2_000
 GAP_LABEL = "(missing)"

@@ -1,19 +1,19 @@
 """A table as it was read: named columns of cells, with no roles given to them yet."""
 
 import json
-import re
-from collections.abc import Iterable, Mapping, Sequence
+from collections.abc import Iterable, Mapping
 from dataclasses import dataclass, replace
 from functools import cached_property
 from pathlib import Path
 from typing import Any, Literal
-from unicodedata import normalize
 
 import numpy as np
 from pydantic import BaseModel, ConfigDict
 
 from engine.arrays import Array
 from engine.data.cells import Cells, Kind, Role, is_stored, no_codes, no_numbers
+from engine.data.column_names import name_key
+from engine.phrases import listed
 
 MOST_ROWS = 1_100_000
 MOST_COLUMNS = 5_000
@@ -162,47 +162,3 @@ def check_size(name: str, rows: int, columns: int) -> None:
     ):
         if count > most:
             raise ValueError(f"{name} has more than the limit of {most:,} {what}. Use part of it.")
-
-
-def name_key(name: str) -> str:
-    """Names with one key match: case, blanks and x₁ against x1 do not count."""
-    return " ".join(normalize("NFKC", name).casefold().split())
-
-
-def name_words(name: str) -> str:
-    """PassengerId, passenger_id and Passenger ID are all "passenger id"."""
-    return " ".join(re.findall(r"[^\W_]+|#", re.sub(r"(?<=[a-z])(?=[A-Z])", " ", name))).lower()
-
-
-def default_name(position: int) -> str:
-    return f"column {position}"
-
-
-def are_default_names(names: Iterable[str]) -> bool:
-    return all(re.fullmatch(r"column \d+", name) for name in names)
-
-
-def unique_names(names: Sequence[str]) -> list[str]:
-    """Later columns of one name become "name (2)" and so on."""
-    given, unique = set(names), dict[str, None]()
-    for name in names:
-        candidate, count = name, 1
-        while candidate in unique or (count > 1 and candidate in given):
-            count += 1
-            candidate = f"{name} ({count})"
-        unique[candidate] = None
-    return list(unique)
-
-
-def listed(items: Sequence[object], most: int = 30) -> str:
-    shown = ", ".join(map(str, items[:most]))
-    return shown if len(items) <= most else f"{shown} and {len(items) - most:,} more"
-
-
-def counted(count: int, noun: str) -> str:
-    return f"{count:,} {noun}{'' if count == 1 else 's'}"
-
-
-def quoted(text: str) -> str:
-    line = " ".join(text.split())
-    return f"“{line}”" if len(line) <= 50 else f"“{line[:50]}…”"

@@ -8,8 +8,8 @@ import numpy as np
 from engine.arrays import Array, only_rounding
 from engine.data.dataset import Column
 from engine.data.numerals import number_text
-from engine.data.table import counted, listed, quoted
 from engine.data.task import FEW_CLASSES, MOST_CLASSES, guess_task, why_classes
+from engine.phrases import counted, listed, quoted
 
 IN_A_NOTE = 8  # names or rows
 DOUBTFUL_AMOUNTS = 30  # up to this many whole numbers might have been meant as classes

@@ -6,8 +6,8 @@ from collections.abc import Sequence
 import numpy as np
 
 from engine.arrays import Array
+from engine.data.column_names import name_words
 from engine.data.dataset import Column
-from engine.data.table import name_words
 
 MOST_CLASSES = 200
 FEW_CLASSES = 10  # more whole numbers than this are an amount, unless something says otherwise

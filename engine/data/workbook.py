@@ -11,9 +11,10 @@ from decimal import Decimal
 from itertools import chain
 from typing import IO, TYPE_CHECKING
 
+from engine.data.column_names import name_key
 from engine.data.header import Row
 from engine.data.merges import Merge, fill_merges
-from engine.data.table import listed, name_key
+from engine.phrases import listed
 
 if TYPE_CHECKING:
     from python_calamine import CalamineSheet, CalamineWorkbook

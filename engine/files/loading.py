@@ -15,12 +15,12 @@ from pydantic import ValidationError
 
 from engine.arrays import Array
 from engine.data.sources import BUILT_IN
-from engine.data.table import quoted
 from engine.disk import stamp
 from engine.files import schema
 from engine.files.unpacking import Mismatch, Unpacker
 from engine.files.upgrade import upgrade
 from engine.files.work import INDEX, MOST_BYTES, MOST_INDEX_BYTES, Work
+from engine.phrases import quoted
 from engine.settings import OPTIONS
 
 _BROKEN = (

@@ -6,7 +6,7 @@ from functools import partial
 from html import escape
 
 from engine.data.sources import kind_of, title_of
-from engine.data.table import listed
+from engine.phrases import listed
 from engine.plots.axes import Drawing
 from engine.plots.figures import Size, boundary_drawing, graph_drawing, loss_drawing, render
 from engine.plots.results import draw_results, results_in_words

@@ -8,13 +8,13 @@ from zipfile import ZIP_DEFLATED, ZIP_STORED, ZipFile
 import numpy as np
 
 from engine.data.sources import path_of
-from engine.data.table import counted
 from engine.disk import WouldReplace, check_destination, is_same_file, replacing, stamp
 from engine.files import schema
 from engine.files.loading import load, load_index
 from engine.files.packing import Rows, pack
 from engine.files.unpacking import Unpacker
 from engine.files.work import INDEX, MOST_BYTES, MOST_INDEX_BYTES, Work
+from engine.phrases import counted
 from engine.training.run import Run
 
 COMPRESSED_BYTES = 4_000_000  # larger arrays are stored as they are, which is far quicker

@@ -8,9 +8,9 @@ import numpy as np
 from engine.data.cell_reader import CellReader
 from engine.data.dataset import Dataset, finite_numbers, from_numbers
 from engine.data.encoding import InputCoding, as_rows
-from engine.data.table import listed
 from engine.data.target import TargetCoding
 from engine.net.network import Network, Shape
+from engine.phrases import listed
 from engine.settings import Settings
 from engine.training.model import Model
 from engine.training.problem import Problem, choose_output

@@ -5,7 +5,7 @@ from typing import Any
 
 from engine.data.roles import Understanding, understand
 from engine.data.sources import find_source, table_of
-from engine.data.table import listed
+from engine.phrases import listed
 from engine.settings import TABLE_OPTIONS
 from engine.training.setup import Setup
 from heni_gui.commands.shared import (

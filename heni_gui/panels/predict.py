@@ -10,11 +10,11 @@ from PySide6.QtWidgets import QHeaderView, QLabel, QTableWidget, QTableWidgetIte
 
 from engine.arrays import Array
 from engine.data.reading import TABLE_SUFFIXES
-from engine.data.table import listed
 from engine.digits import exact, readable
 from engine.disk import check_destination, write_atomically
 from engine.files.csv_text import CSV_ENCODING
 from engine.files.predictions import Predictions, predict_table, read_to_predict
+from engine.phrases import listed
 from engine.plots.palette import shades
 from engine.training.model import Model
 from heni_gui.models.bundle import Models

@@ -14,7 +14,8 @@ from PySide6.QtWidgets import (
 
 from engine.data.roles import Understanding, understand
 from engine.data.sources import Source, table_of
-from engine.data.table import Table, listed
+from engine.data.table import Table
+from engine.phrases import listed
 from engine.settings import COLUMN_LISTS, OPTIONS, TASKS
 from heni_gui.models import edits
 from heni_gui.models.bundle import Models

@@ -1,0 +1,17 @@
+"""Pieces that messages share."""
+
+from collections.abc import Sequence
+
+
+def listed(items: Sequence[object], most: int = 30) -> str:
+    shown = ", ".join(map(str, items[:most]))
+    return shown if len(items) <= most else f"{shown} and {len(items) - most:,} more"
+
+
+def counted(count: int, noun: str) -> str:
+    return f"{count:,} {noun}{'' if count == 1 else 's'}"
+
+
+def quoted(text: str) -> str:
+    line = " ".join(text.split())
+    return f"“{line}”" if len(line) <= 50 else f"“{line[:50]}…”"
