@@ -12,7 +12,7 @@ from engine.arrays import Array, frozen
 from engine.data.dataset import Dataset, finite_numbers, from_arrays
 from engine.data.encoding import as_rows, is_one_row
 from engine.data.sources import find_source
-from engine.data.table import Table
+from engine.data.tables.table import Table
 from engine.data.task import guess_task
 from engine.disk import is_same_file
 from engine.files.exports import export

@@ -8,8 +8,8 @@ from PySide6.QtCore import QMimeData, QObject, Qt
 from PySide6.QtGui import QGuiApplication
 from PySide6.QtWidgets import QMenu, QMessageBox, QWidget
 
-from engine.data.reading import TABLE_SUFFIXES
 from engine.data.sources import Source, title_of
+from engine.data.tables.reading import TABLE_SUFFIXES
 from engine.files.exports import OF_ANSWERS, export
 from engine.files.work import SUFFIX
 from heni_gui.models.bundle import Models

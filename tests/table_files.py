@@ -5,7 +5,7 @@ import zipfile
 
 import openpyxl
 
-from engine.data.reading import read_table
+from engine.data.tables.reading import read_table
 
 PLAIN = "size,mass,kind\n1.5,20,a\n2.5,31,b\n3.5,47,a\n4.5,52,b\n"
 ROWS = [line.split(",") for line in PLAIN.splitlines()]

@@ -3,7 +3,7 @@
 import csv
 import io
 
-from engine.data.reading import read_pasted
+from engine.data.tables.reading import read_pasted
 
 
 def text_of(**columns):

@@ -9,10 +9,10 @@ from pathlib import Path, PurePath
 from typing import Any
 
 from engine.data.dataset import Dataset
-from engine.data.reading import read_pasted, read_table
-from engine.data.roles import to_dataset
 from engine.data.synthetic import GATES, PATTERNS, generate, truth_table
-from engine.data.table import Table
+from engine.data.tables.reading import read_pasted, read_table
+from engine.data.tables.roles import to_dataset
+from engine.data.tables.table import Table
 
 Source = str | Table | Dataset  # a built-in name, a table, or rows drawn, typed or passed in
 SAMPLES = {"iris": "Iris", "penguins": "Penguins", "digits": "Digits"}

@@ -8,8 +8,8 @@ import numpy as np
 
 from engine.arrays import Array
 from engine.data.dataset import Dataset
-from engine.data.roles import understand
-from engine.data.table import Table
+from engine.data.tables.roles import understand
+from engine.data.tables.table import Table
 from engine.files import schema
 from engine.files.work import Work
 from engine.net.network import Network

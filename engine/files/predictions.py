@@ -7,14 +7,14 @@ from os import PathLike
 import numpy as np
 
 from engine.arrays import Array
-from engine.data.cells import Cells
 from engine.data.column_names import are_default_names, name_key, unique_names
 from engine.data.dataset import Column
-from engine.data.guesses import mostly_numbers
 from engine.data.numerals import split_unit
-from engine.data.reading import read_table
 from engine.data.sources import table_of
-from engine.data.table import Table
+from engine.data.tables.cells import Cells
+from engine.data.tables.guesses import mostly_numbers
+from engine.data.tables.reading import read_table
+from engine.data.tables.table import Table
 from engine.digits import readable
 from engine.files.csv_text import csv_text
 from engine.phrases import counted, listed

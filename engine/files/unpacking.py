@@ -10,7 +10,7 @@ from engine.data import features
 from engine.data.dataset import Column, Dataset
 from engine.data.encoding import InputCoding
 from engine.data.sources import BUILT_IN, Source
-from engine.data.table import Table
+from engine.data.tables.table import Table
 from engine.data.target import TargetCoding
 from engine.files import schema
 from engine.files.work import Work

@@ -10,9 +10,9 @@ from typing import Any
 
 from engine.arrays import Array
 from engine.data.dataset import Dataset
-from engine.data.roles import is_truth_table
 from engine.data.sources import Source, kind_of, make_dataset
-from engine.data.table import Table
+from engine.data.tables.roles import is_truth_table
+from engine.data.tables.table import Table
 from engine.net.network import Network
 from engine.settings import OPTIONS, TABLE_OPTIONS, Settings, layered
 from engine.training.problem import Problem, prepare

@@ -3,8 +3,8 @@
 from argparse import ArgumentParser, Namespace
 from typing import Any
 
-from engine.data.roles import Understanding, understand
 from engine.data.sources import find_source, table_of
+from engine.data.tables.roles import Understanding, understand
 from engine.phrases import listed
 from engine.settings import TABLE_OPTIONS
 from engine.training.setup import Setup

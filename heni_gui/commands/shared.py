@@ -13,9 +13,9 @@ from typing import Any
 from tqdm import tqdm
 
 from engine.data.column_names import name_key
-from engine.data.roles import understand
 from engine.data.sources import BUILT_IN, find_source, kind_of, table_of
-from engine.data.table import Table
+from engine.data.tables.roles import understand
+from engine.data.tables.table import Table
 from engine.files.work import SUFFIX, Work
 from engine.phrases import listed
 from engine.settings import (

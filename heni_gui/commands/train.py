@@ -10,8 +10,8 @@ from typing import Any
 
 import numpy as np
 
-from engine.data.roles import understand
 from engine.data.sources import table_of, title_of
+from engine.data.tables.roles import understand
 from engine.disk import check_destination, is_same_file
 from engine.files.exports import export
 from engine.files.work import SUFFIX

@@ -7,9 +7,9 @@ from weakref import WeakSet
 
 from PySide6.QtCore import QObject, Signal
 
-from engine.data.reading import UnknownEncoding, read_pasted, read_table
-from engine.data.roles import understand
-from engine.data.table import Table
+from engine.data.tables.reading import UnknownEncoding, read_pasted, read_table
+from engine.data.tables.roles import understand
+from engine.data.tables.table import Table
 from heni_gui.jobs import Job, Report
 from heni_gui.workspace import Workspace
 

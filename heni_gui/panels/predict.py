@@ -9,7 +9,7 @@ from PySide6.QtGui import QPixmap
 from PySide6.QtWidgets import QHeaderView, QLabel, QTableWidget, QTableWidgetItem
 
 from engine.arrays import Array
-from engine.data.reading import TABLE_SUFFIXES
+from engine.data.tables.reading import TABLE_SUFFIXES
 from engine.digits import exact, readable
 from engine.disk import check_destination, write_atomically
 from engine.files.csv_text import CSV_ENCODING

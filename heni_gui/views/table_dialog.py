@@ -12,9 +12,9 @@ from PySide6.QtWidgets import (
     QWidget,
 )
 
-from engine.data.roles import Understanding, understand
 from engine.data.sources import Source, table_of
-from engine.data.table import Table
+from engine.data.tables.roles import Understanding, understand
+from engine.data.tables.table import Table
 from engine.phrases import listed
 from engine.settings import COLUMN_LISTS, OPTIONS, TASKS
 from heni_gui.models import edits

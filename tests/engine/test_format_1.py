@@ -11,7 +11,7 @@ import pytest
 
 from engine import HeniNet
 from engine.arrays import spaced
-from engine.data.reading import read_pasted
+from engine.data.tables.reading import read_pasted
 from engine.files.loading import load
 from engine.files.predictions import input_names, predict_table
 from engine.files.saving import save

@@ -7,7 +7,7 @@ import pandas as pd
 import pytest
 
 import engine
-from engine.data.reading import read_pasted
+from engine.data.tables.reading import read_pasted
 from engine.files.predictions import input_names, predict_table
 from tests.tables import table_file, text_of
 

@@ -8,7 +8,7 @@ import zipfile
 import pytest
 from PIL import Image
 
-from engine.data import reading
+from engine.data.tables import reading
 from tests.table_files import PLAIN, ROWS, grid, read, xlsx, zipped
 
 PACKED = gzip.compress(PLAIN.encode(), mtime=0)

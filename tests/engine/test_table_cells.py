@@ -5,9 +5,9 @@ import pytest
 
 import engine
 from engine import HeniNet
-from engine.data import reading
-from engine.data.reading import read_pasted
-from engine.data.roles import to_dataset, understand
+from engine.data.tables import reading
+from engine.data.tables.reading import read_pasted
+from engine.data.tables.roles import to_dataset, understand
 from tests.tables import table, table_file
 
 ROWS = 60

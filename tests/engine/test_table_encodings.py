@@ -5,7 +5,7 @@ import numpy as np
 import pytest
 
 import engine
-from engine.data import reading
+from engine.data.tables import reading
 from tests.table_files import PLAIN, ROWS, grid, read, xlsx
 
 

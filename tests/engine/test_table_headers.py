@@ -3,7 +3,7 @@ import io
 
 import pytest
 
-from engine.data.reading import read_pasted
+from engine.data.tables.reading import read_pasted
 from tests.table_files import ROWS, grid, read, xlsx
 
 WORDS = [["sky", "wind", "play"], *[["sun", "low", "yes"], ["rain", "high", "no"]] * 2]

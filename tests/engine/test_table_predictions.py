@@ -6,8 +6,8 @@ import pytest
 
 import engine
 from engine import HeniNet
-from engine.data.reading import read_pasted
 from engine.data.sources import table_of
+from engine.data.tables.reading import read_pasted
 from engine.files.csv_text import csv_text
 from engine.files.predictions import input_names, predict_table
 from engine.training.run import Run

@@ -12,12 +12,12 @@ import pandas as pd
 import pytest
 import xlwt
 
-from engine.data import decoding, gathering, reading, workbook
-from engine.data import table as table_module
 from engine.data.numerals import readings
-from engine.data.reading import read_pasted, read_table
-from engine.data.roles import to_dataset, understand
-from engine.data.table import Table
+from engine.data.tables import decoding, gathering, reading, workbook
+from engine.data.tables import table as table_module
+from engine.data.tables.reading import read_pasted, read_table
+from engine.data.tables.roles import to_dataset, understand
+from engine.data.tables.table import Table
 
 PLAIN = "size,mass,kind\n1.5,20,a\n2.5,31,b\n3.5,47,a\n4.5,52,b\n"
 ROWS = list(csv.reader(io.StringIO(PLAIN)))

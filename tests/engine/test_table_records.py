@@ -2,8 +2,8 @@ import json
 
 import pytest
 
-from engine.data import reading
-from engine.data.reading import read_pasted
+from engine.data.tables import reading
+from engine.data.tables.reading import read_pasted
 from tests.table_files import ROWS, grid, read
 
 ARFF = r"""

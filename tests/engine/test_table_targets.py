@@ -7,8 +7,8 @@ import pytest
 
 import engine
 from engine import HeniNet
-from engine.data.roles import understand
 from engine.data.split import split
+from engine.data.tables.roles import understand
 from tests.tables import table, table_file
 
 PAIRS = np.array(list(product(range(10), repeat=2)))

@@ -11,9 +11,9 @@ from dataclasses import dataclass
 from pathlib import PurePosixPath
 from typing import IO, cast
 
-from engine.data import records
-from engine.data.refusals import PICTURE_ADVICE, SIGNATURE_BYTES, picture_kind
-from engine.data.table import check_size
+from engine.data.tables import records
+from engine.data.tables.refusals import PICTURE_ADVICE, SIGNATURE_BYTES, picture_kind
+from engine.data.tables.table import check_size
 from engine.phrases import listed
 
 GZIP = b"\x1f\x8b"

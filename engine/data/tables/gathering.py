@@ -9,9 +9,9 @@ import numpy as np
 
 from engine.arrays import Array, spaced
 from engine.data.cell_reader import tidy
-from engine.data.cells import Cells, no_codes, no_numbers
-from engine.data.layout import Row
 from engine.data.numerals import GAP_WORDS, is_gap, readings, split_unit
+from engine.data.tables.cells import Cells, no_codes, no_numbers
+from engine.data.tables.layout import Row
 from engine.phrases import quoted
 
 if TYPE_CHECKING:

@@ -5,9 +5,9 @@ import io
 from collections.abc import Callable, Iterable, Sequence
 from dataclasses import dataclass
 
-from engine.data.header import Declared, Row
-from engine.data.layout import Layout
-from engine.data.table import check_size
+from engine.data.tables.header import Declared, Row
+from engine.data.tables.layout import Layout
+from engine.data.tables.table import check_size
 
 MOST_BYTES = 100_000_000  # of JSON or ARFF, which are held whole in memory
 

@@ -8,13 +8,13 @@ from typing import Any
 import numpy as np
 
 from engine.arrays import Array
-from engine.data import guesses
-from engine.data.cells import Cells, Kind, Role
 from engine.data.dataset import Column, Dataset
-from engine.data.gathering import FLOAT32_CELLS, FLOAT32_WHOLE
 from engine.data.numerals import GAP_WORDS
-from engine.data.table import Table
-from engine.data.target_check import IN_A_NOTE, TargetCheck, check_targets, too_many_classes
+from engine.data.tables import guesses
+from engine.data.tables.cells import Cells, Kind, Role
+from engine.data.tables.gathering import FLOAT32_CELLS, FLOAT32_WHOLE
+from engine.data.tables.table import Table
+from engine.data.tables.target_check import IN_A_NOTE, TargetCheck, check_targets, too_many_classes
 from engine.data.task import MOST_CLASSES, why_classes
 from engine.phrases import counted, listed, quoted
 

@@ -10,14 +10,14 @@ from typing import IO, TYPE_CHECKING, Any
 
 import numpy as np
 
-from engine.data import archives, arff, refusals, workbook
-from engine.data.decoding import Decoding, UnknownEncoding, chosen_decoding, find_decoding
-from engine.data.finishing import finish
-from engine.data.gathering import Gatherer, plain_columns
-from engine.data.json_records import read_json
-from engine.data.layout import BLANKS, Layout, find_layout, read_head
 from engine.data.numerals import GAP_WORDS
-from engine.data.table import Table, check_size
+from engine.data.tables import archives, arff, refusals, workbook
+from engine.data.tables.decoding import Decoding, UnknownEncoding, chosen_decoding, find_decoding
+from engine.data.tables.finishing import finish
+from engine.data.tables.gathering import Gatherer, plain_columns
+from engine.data.tables.json_records import read_json
+from engine.data.tables.layout import BLANKS, Layout, find_layout, read_head
+from engine.data.tables.table import Table, check_size
 from engine.phrases import listed
 
 if TYPE_CHECKING:

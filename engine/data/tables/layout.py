@@ -11,12 +11,12 @@ from typing import IO
 
 import numpy as np
 
-from engine.data import orange, surveys
 from engine.data.cell_reader import label_key
 from engine.data.column_names import are_default_names, name_key
-from engine.data.header import Below, Declared, Header, Row
 from engine.data.numerals import is_gap, is_number, readings
-from engine.data.table import check_size
+from engine.data.tables import orange, surveys
+from engine.data.tables.header import Below, Declared, Header, Row
+from engine.data.tables.table import check_size
 from engine.phrases import counted, quoted
 
 BLANKS = " "

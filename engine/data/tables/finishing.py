@@ -8,12 +8,12 @@ import numpy as np
 
 from engine.arrays import Array
 from engine.data.cell_reader import tidy
-from engine.data.cells import Cells
 from engine.data.column_names import default_name, unique_names
-from engine.data.gathering import Gatherer
-from engine.data.header import Declared
-from engine.data.layout import BLANKS, Layout
-from engine.data.table import Table
+from engine.data.tables.cells import Cells
+from engine.data.tables.gathering import Gatherer
+from engine.data.tables.header import Declared
+from engine.data.tables.layout import BLANKS, Layout
+from engine.data.tables.table import Table
 from engine.phrases import listed, quoted
 
 FEW_ROWS = 10

@@ -9,8 +9,8 @@ import numpy as np
 
 from engine.arrays import spaced
 from engine.data.cell_reader import are_mostly_numbers
-from engine.data.cells import Cells, Kind
 from engine.data.column_names import name_words
+from engine.data.tables.cells import Cells, Kind
 
 FEW_VALUES = 20
 MOST_GUESSED_CATEGORIES = 200

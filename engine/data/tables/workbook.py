@@ -12,8 +12,8 @@ from itertools import chain
 from typing import IO, TYPE_CHECKING
 
 from engine.data.column_names import name_key
-from engine.data.header import Row
-from engine.data.merges import Merge, fill_merges
+from engine.data.tables.header import Row
+from engine.data.tables.merges import Merge, fill_merges
 from engine.phrases import listed
 
 if TYPE_CHECKING:

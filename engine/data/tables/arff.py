@@ -5,9 +5,9 @@ from collections.abc import Callable, Iterator
 from dataclasses import dataclass, replace
 from typing import IO
 
-from engine.data.header import Declared, Row
-from engine.data.records import Records, as_records, check_bytes
-from engine.data.table import check_size
+from engine.data.tables.header import Declared, Row
+from engine.data.tables.records import Records, as_records, check_bytes
+from engine.data.tables.table import check_size
 from engine.phrases import counted, quoted
 
 LINE_START = 100_000  # as much of a line as is read to tell what it is

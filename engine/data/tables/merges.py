@@ -5,9 +5,9 @@ from collections.abc import Callable, Iterable, Iterator
 from dataclasses import dataclass
 from itertools import islice
 
-from engine.data.header import Row
-from engine.data.layout import HEAD_LINES, find_layout
 from engine.data.numerals import is_number
+from engine.data.tables.header import Row
+from engine.data.tables.layout import HEAD_LINES, find_layout
 
 
 @dataclass(frozen=True)

@@ -3,8 +3,8 @@
 from collections.abc import Sequence
 from dataclasses import dataclass
 
-from engine.data.cells import Kind, Role
 from engine.data.numerals import is_gap, is_number
+from engine.data.tables.cells import Kind, Role
 
 Row = list[str]
 

@@ -3,9 +3,9 @@
 import re
 from collections.abc import Sequence
 
-from engine.data.cells import Kind
 from engine.data.column_names import name_key
-from engine.data.header import Below, Declared, Header, Row, filled, padded
+from engine.data.tables.cells import Kind
+from engine.data.tables.header import Below, Declared, Header, Row, filled, padded
 
 TYPES = {
     **dict.fromkeys(("d", "discrete", "categorical"), "d"),

@@ -2,8 +2,8 @@
 
 import re
 
-from engine.data.header import Below, Header, Row, filled, padded
 from engine.data.numerals import is_gap, is_number
+from engine.data.tables.header import Below, Header, Row, filled, padded
 
 _IMPORT_ID = re.compile(r"""\{\s*["']ImportId["']\s*:""")
 _QUESTION_NAME = re.compile(r"Q(ID)?\d+([._#]\w+)*")

@@ -6,10 +6,10 @@ from collections.abc import Callable, Iterator, Sequence
 from itertools import pairwise
 from typing import IO, Any
 
-from engine.data import records
 from engine.data.column_names import name_key
-from engine.data.records import Records, as_records, check_bytes
-from engine.data.table import check_size
+from engine.data.tables import records
+from engine.data.tables.records import Records, as_records, check_bytes
+from engine.data.tables.table import check_size
 from engine.phrases import listed, quoted
 
 # Between values there may also be comments, and the fences of text copied from a chat or a page.

@@ -11,8 +11,8 @@ import numpy as np
 from pydantic import BaseModel, ConfigDict
 
 from engine.arrays import Array
-from engine.data.cells import Cells, Kind, Role, is_stored, no_codes, no_numbers
 from engine.data.column_names import name_key
+from engine.data.tables.cells import Cells, Kind, Role, is_stored, no_codes, no_numbers
 from engine.phrases import listed
 
 MOST_ROWS = 1_100_000
