@@ -9,6 +9,8 @@ from warnings import warn
 import numpy as np
 
 from engine.arrays import Array, frozen
+from engine.backprop.update import explain
+from engine.backprop.worksheet import Explanation
 from engine.data.dataset import Dataset, finite_numbers, from_arrays
 from engine.data.encoding import as_rows, is_one_row
 from engine.data.sources import find_source
@@ -19,7 +21,6 @@ from engine.files.exports import export
 from engine.files.work import Work
 from engine.net.network import Network
 from engine.settings import GENERATOR_OPTIONS, TABLE_OPTIONS, make_settings
-from engine.training.explain import explain
 from engine.training.given import given_model, given_rows
 from engine.training.metrics import Scores, evaluate
 from engine.training.model import Model, unfolded
@@ -28,7 +29,6 @@ from engine.training.run import Diverged, Run
 from engine.training.setup import Setup
 from engine.training.sweep import carry_out, plan
 from engine.training.trainer import first_checkpoint
-from engine.training.worksheet import Explanation
 
 if TYPE_CHECKING:
     from matplotlib.figure import Figure

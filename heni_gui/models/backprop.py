@@ -5,9 +5,9 @@ from dataclasses import dataclass
 from PySide6.QtCore import QObject, Signal
 
 from engine.arrays import Array
+from engine.backprop.formulas import Stage, stages
+from engine.backprop.update import Update, explain
 from engine.net.network import Parameter
-from engine.training.explain import Update, explain
-from engine.training.formulas import Stage, stages
 from heni_gui.jobs import Job
 from heni_gui.models.scene import Scene
 from heni_gui.workspace import QUICK_WORK, Workspace

@@ -8,11 +8,11 @@ from PySide6.QtCore import Qt
 from PySide6.QtGui import QGuiApplication, QHideEvent, QShowEvent
 
 from engine.arrays import Array, spaced
+from engine.backprop.formulas import Formulas, Stage
+from engine.backprop.update import Update
+from engine.backprop.worksheet import Explanation, as_html, stage_title
 from engine.net.network import BIAS, Parameter
-from engine.training.explain import Update
-from engine.training.formulas import Formulas, Stage
 from engine.training.names import neuron_name
-from engine.training.worksheet import Explanation, as_html, stage_title
 from heni_gui.models.bundle import Models
 from heni_gui.views.grid import Grid
 from heni_gui.views.panel import Panel

@@ -5,15 +5,15 @@ import pytest
 from matplotlib.mathtext import MathTextParser
 
 from engine import HeniNet
+from engine.backprop.formulas import Formulas, stages
+from engine.backprop.update import explain
+from engine.backprop.worksheet import as_latex
 from engine.net.losses import PAIRS
 from engine.net.network import BIAS, Parameter
 from engine.net.optimizers import OPTIMIZERS
-from engine.training.explain import explain
-from engine.training.formulas import Formulas, stages
 from engine.training.run import Run
 from engine.training.setup import Setup
 from engine.training.trainer import Trainer
-from engine.training.worksheet import as_latex
 from tests.examples import MAZUR, MAZUR_X, MAZUR_Y, XOR_X, XOR_Y
 
 CASES = [

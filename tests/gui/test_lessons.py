@@ -6,7 +6,7 @@ import numpy as np
 import pytest
 
 import engine
-from engine.training.explain import explain
+from engine.backprop.update import explain
 from engine.training.layer_stats import layer_stats
 from engine.training.metrics import evaluate, solved
 from engine.training.race import rivals

@@ -4,10 +4,10 @@ import re
 from collections.abc import Iterator
 from dataclasses import dataclass
 
+from engine.backprop.formulas import Formulas, Stage, Working, stages
+from engine.backprop.update import Update
 from engine.data.dataset import SUBSCRIPTS
 from engine.net.network import BIAS, Parameter
-from engine.training.explain import Update
-from engine.training.formulas import Formulas, Stage, Working, stages
 from engine.training.names import SUPERSCRIPTS
 
 MOST_WORKINGS = 12  # in one stage

@@ -8,10 +8,10 @@ from typing import NamedTuple
 import numpy as np
 
 from engine.arrays import Array
+from engine.backprop.update import Update
 from engine.net import optimizers
 from engine.net.activations import ACTIVATIONS
 from engine.net.network import BIAS, Parameter
-from engine.training.explain import Update
 
 MOST_TERMS = 5
 
