@@ -17,6 +17,7 @@ from engine.data.sources import find_source
 from engine.data.tables.table import Table
 from engine.data.task import guess_task
 from engine.disk import is_same_file
+from engine.experiments.sweep import carry_out, plan
 from engine.files.exports import export
 from engine.files.work import Work
 from engine.net.network import Network
@@ -27,7 +28,6 @@ from engine.training.model import Model, unfolded
 from engine.training.problem import prepare
 from engine.training.run import Diverged, Run
 from engine.training.setup import Setup
-from engine.training.sweep import carry_out, plan
 from engine.training.trainer import first_checkpoint
 
 if TYPE_CHECKING:

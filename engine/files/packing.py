@@ -10,6 +10,7 @@ from engine.arrays import Array
 from engine.data.dataset import Dataset
 from engine.data.tables.roles import understand
 from engine.data.tables.table import Table
+from engine.experiments.sweep import Outcome, SweepResult, Trial
 from engine.files import schema
 from engine.files.work import Work
 from engine.net.network import Network
@@ -17,7 +18,6 @@ from engine.settings import Settings
 from engine.training.problem import Problem
 from engine.training.run import Run
 from engine.training.setup import Setup
-from engine.training.sweep import Outcome, SweepResult, Trial
 
 Rows = Array | list[Array]  # a list is stacked only when it is needed, to save memory
 T = TypeVar("T")

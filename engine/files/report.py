@@ -5,6 +5,7 @@ from collections.abc import Iterable
 from functools import partial
 from html import escape
 
+from engine.analysis.results import results
 from engine.data.sources import kind_of, title_of
 from engine.phrases import listed
 from engine.plots.axes import Drawing
@@ -13,7 +14,6 @@ from engine.plots.results import draw_results, results_in_words
 from engine.settings import GENERATOR_OPTIONS, OPTIONS, TABLE_OPTIONS, Settings, as_text
 from engine.training.diagnosis import FEWEST_UPDATES, diagnose
 from engine.training.metrics import evaluate, score_name
-from engine.training.results import results
 from engine.training.run import Run
 
 ALWAYS_LISTED = ("hidden", "activation", "mode", "optimizer", "lr", "seed")

@@ -12,6 +12,7 @@ from engine.data.encoding import InputCoding
 from engine.data.sources import BUILT_IN, Source
 from engine.data.tables.table import Table
 from engine.data.target import TargetCoding
+from engine.experiments.sweep import Outcome, SweepResult, Trial
 from engine.files import schema
 from engine.files.work import Work
 from engine.net.losses import PAIRS
@@ -23,7 +24,6 @@ from engine.training.curve import CURVE_POINTS, Curve
 from engine.training.problem import MOST_ENCODED_CELLS, Problem
 from engine.training.run import Run
 from engine.training.setup import Setup
-from engine.training.sweep import Outcome, SweepResult, Trial
 from engine.training.trainer import PARTS
 
 

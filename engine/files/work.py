@@ -5,10 +5,10 @@ from pathlib import Path
 
 from engine.data.dataset import Dataset
 from engine.disk import Stamp
+from engine.experiments.sweep import SweepResult
 from engine.training.problem import Problem
 from engine.training.run import Run
 from engine.training.setup import Setup
-from engine.training.sweep import SweepResult
 
 SUFFIX = ".heni"
 INDEX = "heni.json"

@@ -11,6 +11,7 @@ from matplotlib.figure import Figure
 from matplotlib.lines import Line2D
 from matplotlib.ticker import FixedLocator, FuncFormatter
 
+from engine.analysis.plane import Look
 from engine.arrays import Array, spaced
 from engine.plots.axes import LETTER, dress, legend, pin, plain, rounded
 from engine.plots.colouring import FIELD_STRENGTH, VALUE_BANDS, Colouring, paint
@@ -27,7 +28,6 @@ from engine.plots.palette import (
     levels,
     mix,
 )
-from engine.training.plane import Look
 
 Painter = Callable[[int, int], Array]  # (height, width) -> packed pixels
 Neuron = tuple[int, int]  # its column in the graph, and its place there

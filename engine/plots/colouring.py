@@ -4,10 +4,10 @@ from functools import cached_property, lru_cache
 
 import numpy as np
 
+from engine.analysis.plane import MOST_NEURONS, Look, Plane
 from engine.arrays import Array
 from engine.net.network import Network
 from engine.plots.palette import CLASS_COLOURS, Theme, class_colour, diverging, levels, shades
-from engine.training.plane import MOST_NEURONS, Look, Plane
 
 FIELD_STRENGTH = 0.55  # paler than the points that lie on it
 TILE_STRENGTH = 0.9

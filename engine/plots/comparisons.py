@@ -8,19 +8,19 @@ from matplotlib.colors import LinearSegmentedColormap
 from matplotlib.figure import Figure
 from matplotlib.patheffects import withStroke
 
+from engine.analysis.landscape import Landscape
+from engine.analysis.plane import Plane
 from engine.arrays import spaced
 from engine.data.sources import title_of
+from engine.experiments.sweep import Outcome, Trial
 from engine.plots.axes import dress, legend, panels, pin, plain, rounded
 from engine.plots.boundary import draw_thumbnail
 from engine.plots.colouring import Colouring
 from engine.plots.loss import LossPlot, as_log, rival_traces, use_log_ticks
 from engine.plots.palette import POSITIVE, Theme, line_colour, mix
 from engine.settings import OPTIONS, as_text
-from engine.training.landscape import Landscape
 from engine.training.metrics import score_name
-from engine.training.plane import Plane
 from engine.training.run import Run
-from engine.training.sweep import Outcome, Trial
 
 MOST_BOUNDARIES = 6
 CURVE_SHARE = 0.56

@@ -9,6 +9,7 @@ from typing import Any
 
 from matplotlib.figure import Figure
 
+from engine.analysis.plane import Plane
 from engine.disk import check_destination, write_atomically
 from engine.plots import PICTURE_SUFFIXES
 from engine.plots.axes import Drawing
@@ -17,7 +18,6 @@ from engine.plots.colouring import Colouring
 from engine.plots.graph import draw_graph
 from engine.plots.loss import LossPlot, own_traces
 from engine.plots.palette import LIGHT, Theme
-from engine.training.plane import Plane
 from engine.training.run import Run
 
 Size = tuple[float, float]  # inches

@@ -6,6 +6,7 @@ from matplotlib.figure import Figure
 from matplotlib.lines import Line2D
 from matplotlib.patches import Rectangle
 
+from engine.analysis.plane import Plane
 from engine.net.activations import ACTIVATIONS
 from engine.net.losses import OUTPUTS
 from engine.net.network import Network
@@ -13,7 +14,6 @@ from engine.plots.axes import inches, legend, plain
 from engine.plots.colouring import Colouring
 from engine.plots.graph_layout import CURVED_EDGES, GraphLayout, along_edges, edge_style, strengths
 from engine.plots.palette import NEGATIVE, POSITIVE, Theme, as_rgba, mix
-from engine.training.plane import Plane
 
 LETTER, MOST_LETTERS = 6.2, 18  # of a name: pixels for each, and how many
 

@@ -5,8 +5,8 @@ from functools import cached_property
 
 import numpy as np
 
+from engine.analysis.plane import MOST_NEURONS
 from engine.arrays import Array
-from engine.training.plane import MOST_NEURONS
 
 SMALLEST_TILE, LARGEST_TILE = 17, 52
 CURVED_EDGES = 130  # beyond this many, edges are straight

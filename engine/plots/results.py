@@ -4,11 +4,11 @@ import numpy as np
 from matplotlib.axes import Axes
 from matplotlib.figure import Figure
 
+from engine.analysis.results import Amounts, Confusion, Results
 from engine.arrays import spaced
 from engine.plots.axes import dress, panels, plain, remark, rounded
 from engine.plots.comparisons import blues
 from engine.plots.palette import POSITIVE, Theme, line_colour
-from engine.training.results import Amounts, Confusion, Results
 
 MOST_INPUTS = 9
 MOST_LABELLED_CLASSES = 14

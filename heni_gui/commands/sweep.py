@@ -3,8 +3,8 @@
 from argparse import ArgumentParser, Namespace
 from contextlib import suppress
 
+from engine.experiments.sweep import FLATTERY, carry_out, plan, summary_text
 from engine.training.metrics import solved_in_words
-from engine.training.sweep import FLATTERY, carry_out, plan, summary_text
 from heni_gui.commands.shared import (
     add_data,
     add_options,

@@ -12,11 +12,11 @@ from engine.data.dataset import Dataset
 from engine.data.sources import Source
 from engine.data.synthetic import truth_table
 from engine.disk import Stamp, WouldReplace, stamp
+from engine.experiments.sweep import SweepResult
 from engine.files.loading import load
 from engine.files.saving import save
 from engine.files.work import Work
 from engine.net.network import Network
-from engine.training.sweep import SweepResult
 from heni_gui.models.appearance import preferences
 from heni_gui.models.effort import Effort
 from heni_gui.models.errands import Errands

@@ -7,8 +7,8 @@ from time import perf_counter, sleep
 
 from PySide6.QtCore import QObject, Signal
 
+from engine.experiments.race import rivals
 from engine.training.checkpoint import Progress
-from engine.training.race import rivals
 from engine.training.run import Run
 from engine.training.trainer import Trainer
 from heni_gui.jobs import Job, Report

@@ -7,7 +7,7 @@ from typing import Any
 
 from PySide6.QtCore import QObject, Signal
 
-from engine.training.sweep import Outcome, SweepResult, Trial, carry_out, plan
+from engine.experiments.sweep import Outcome, SweepResult, Trial, carry_out, plan
 from heni_gui.jobs import Cancelled, Job, Report
 from heni_gui.workspace import Workspace
 

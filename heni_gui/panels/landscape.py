@@ -4,8 +4,8 @@ from functools import partial
 
 from PySide6.QtGui import QHideEvent
 
+from engine.analysis.landscape import Landscape, survey
 from engine.plots.comparisons import draw_landscape
-from engine.training.landscape import Landscape, survey
 from heni_gui.jobs import Report
 from heni_gui.models.bundle import Models
 from heni_gui.views.panel import Panel, Starter

@@ -4,11 +4,11 @@ from math import inf
 
 from matplotlib.figure import Figure
 
+from engine.experiments.race import RACES
 from engine.plots.figures import LOSS_SIZE
 from engine.plots.loss import CLOCKS, LossPlot, rival_traces
 from engine.plots.palette import Theme
 from engine.training.names import subject_of
-from engine.training.race import RACES
 from heni_gui.models.bundle import Models
 from heni_gui.views.canvas import LiveCanvas
 from heni_gui.views.grid import Grid

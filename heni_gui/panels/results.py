@@ -4,9 +4,9 @@ from functools import partial
 
 from PySide6.QtGui import QHideEvent
 
+from engine.analysis.results import Results, results
 from engine.data.dataset import Dataset
 from engine.plots.results import draw_results, results_in_words
-from engine.training.results import Results, results
 from heni_gui.models.bundle import Models
 from heni_gui.views.grid import Grid
 from heni_gui.views.panel import UNTRAINED, Panel

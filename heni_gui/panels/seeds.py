@@ -7,14 +7,14 @@ from PySide6.QtCore import QSize, Qt
 from PySide6.QtGui import QColor, QIcon, QPainter, QPen, QPixmap
 from PySide6.QtWidgets import QListWidget, QListWidgetItem
 
+from engine.analysis.plane import Plane
 from engine.arrays import Array
+from engine.experiments.sweep import Outcome
 from engine.plots.colouring import Colouring
 from engine.plots.comparisons import draw_band
 from engine.plots.palette import Theme
 from engine.training.metrics import score_name, solved_in_words
 from engine.training.names import subject_of
-from engine.training.plane import Plane
-from engine.training.sweep import Outcome
 from heni_gui.jobs import Report
 from heni_gui.models.bundle import Models
 from heni_gui.views.graph_painter import as_image

@@ -8,10 +8,10 @@ from PySide6.QtCore import Qt
 from PySide6.QtWidgets import QLineEdit
 
 from engine.disk import write_atomically
+from engine.experiments.sweep import FLATTERY, Outcome, summary_text
 from engine.files.csv_text import CSV_ENCODING, csv_text
 from engine.plots.comparisons import draw_sweep, sweep_grid
 from engine.settings import OPTIONS, TABLE_OPTIONS
-from engine.training.sweep import FLATTERY, Outcome, summary_text
 from heni_gui.models.bundle import Models
 from heni_gui.views.dialogs import ask_where_to_save
 from heni_gui.views.grid import Grid

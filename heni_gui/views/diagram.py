@@ -7,11 +7,11 @@ import numpy as np
 from PySide6.QtCore import QSize
 from PySide6.QtGui import QFontMetrics
 
+from engine.analysis.plane import MOST_NEURONS
 from engine.arrays import Array
 from engine.data import features
 from engine.net.network import BIAS, Parameter
 from engine.plots.graph_layout import CURVED_EDGES, GraphLayout, along_edges
-from engine.training.plane import MOST_NEURONS
 from heni_gui.models.appearance import Appearance
 from heni_gui.models.edits import features_in_use
 from heni_gui.views import shape_bar

@@ -4,9 +4,9 @@ from functools import partial
 
 from PySide6.QtWidgets import QFrame
 
+from engine.analysis.plane import Plane
 from engine.plots.figures import GRAPH_SIZE
 from engine.plots.graph import draw_graph
-from engine.training.plane import Plane
 from heni_gui.models import edits
 from heni_gui.models.bundle import Models
 from heni_gui.views.graph import Graph

@@ -3,11 +3,11 @@ import pytest
 from scipy.stats import binomtest
 
 import engine
+from engine.analysis.landscape import survey
+from engine.experiments import sweep
+from engine.experiments.race import RACES, rivals
 from engine.net.network import Network
-from engine.training import sweep
-from engine.training.landscape import survey
 from engine.training.metrics import evaluate
-from engine.training.race import RACES, rivals
 from engine.training.run import Run
 from engine.training.setup import Setup
 

@@ -5,13 +5,13 @@ import pytest
 
 import engine
 from engine import HeniNet
+from engine.experiments.sweep import SweepResult, carry_out, plan
 from engine.files import saving
 from engine.files.loading import load
 from engine.files.saving import save
 from engine.files.work import Work
 from engine.training.run import Run
 from engine.training.setup import Setup
-from engine.training.sweep import SweepResult, carry_out, plan
 from tests.examples import XOR_BY_HAND, XOR_X, XOR_Y
 from tests.tables import table_file
 

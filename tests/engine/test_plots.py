@@ -8,10 +8,10 @@ from matplotlib.figure import Figure
 
 import engine
 from engine import HeniNet
+from engine.analysis.plane import Plane
 from engine.plots.boundary import BoundaryPlot
 from engine.plots.colouring import Colouring
 from engine.plots.palette import LIGHT, as_rgba
-from engine.training.plane import Plane
 from tests.examples import MAZUR, MAZUR_X, MAZUR_Y
 
 

@@ -6,8 +6,8 @@ from sklearn.inspection import permutation_importance
 
 import engine
 from engine import HeniNet
-from engine.training import results as results_module
-from engine.training.results import results
+from engine.analysis import results as results_module
+from engine.analysis.results import results
 from tests.examples import XOR_X
 
 
