@@ -12,7 +12,8 @@ from engine.plots.axes import Drawing
 from engine.plots.figures import Size, boundary_drawing, graph_drawing, loss_drawing, render
 from engine.plots.results import draw_results, results_in_words
 from engine.settings import GENERATOR_OPTIONS, OPTIONS, TABLE_OPTIONS, Settings, as_text
-from engine.training.diagnosis import FEWEST_UPDATES, diagnose
+from engine.training.diagnosis import diagnose
+from engine.training.diagnosis.rules import FEWEST_UPDATES
 from engine.training.metrics import evaluate, score_name
 from engine.training.run import Run
 

@@ -15,7 +15,7 @@ from engine.plots.boundary import draw_points
 from engine.plots.colouring import Colouring
 from engine.plots.loss import as_log, round_up, use_log_ticks
 from engine.plots.palette import NEGATIVE, POSITIVE, Theme, line_colour
-from engine.training.layer_stats import HiddenView, LayerStats
+from engine.training.diagnosis.layer_stats import HiddenView, LayerStats
 
 JUMPS = (1, 2, 5, 10)
 PERCENTILES = [5, 25, 50, 75, 95]

@@ -3,7 +3,7 @@
 from PySide6.QtCore import QObject, QTimer, Signal
 
 from engine.training.diagnosis import diagnose
-from engine.training.finding import Finding
+from engine.training.diagnosis.finding import Finding
 from heni_gui.jobs import Job
 from heni_gui.workspace import Workspace
 

@@ -9,7 +9,7 @@ from engine.analysis.plane import SIDE, Axes, Look, Plane
 from engine.arrays import Array
 from engine.net.network import Network, Parameter
 from engine.plots.colouring import Colouring
-from engine.training.layer_stats import LayerStats, layer_stats
+from engine.training.diagnosis.layer_stats import LayerStats, layer_stats
 from engine.training.metrics import Scores, evaluate
 from engine.training.run import Run
 from heni_gui.jobs import Job

@@ -7,7 +7,7 @@ from PySide6.QtCore import QTimer
 
 from engine.arrays import Array
 from engine.plots.layers import LAYER_PLOTS, Inside, LayerPlot, draw_layers
-from engine.training.layer_stats import gradient_history, hidden_view
+from engine.training.diagnosis.layer_stats import gradient_history, hidden_view
 from heni_gui.models.bundle import Models
 from heni_gui.views.canvas import TURN_MILLISECONDS, LiveCanvas
 from heni_gui.views.panel import Panel

@@ -6,7 +6,7 @@ import pytest
 from engine.data.dataset import from_arrays, from_numbers
 from engine.net.network import Network
 from engine.training.diagnosis import diagnose
-from engine.training.finding import KINDS
+from engine.training.diagnosis.finding import KINDS
 from engine.training.run import Run
 from engine.training.setup import Setup
 from engine.training.trainer import Trainer

@@ -6,7 +6,12 @@ import pytest
 from engine.data.dataset import from_arrays
 from engine.net.activations import ACTIVATIONS
 from engine.net.network import Network
-from engine.training.layer_stats import MOST_WEIGHTS, gradient_history, hidden_view, layer_stats
+from engine.training.diagnosis.layer_stats import (
+    MOST_WEIGHTS,
+    gradient_history,
+    hidden_view,
+    layer_stats,
+)
 from engine.training.run import Run
 from engine.training.setup import Setup
 from engine.training.trainer import Trainer

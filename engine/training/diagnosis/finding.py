@@ -3,7 +3,7 @@
 from dataclasses import dataclass
 from typing import Any
 
-from engine.training.fixes import Fix
+from engine.training.diagnosis.fixes import Fix
 
 KINDS = (
     "diverged",

@@ -7,11 +7,11 @@ import numpy as np
 
 from engine.arrays import Array
 from engine.settings import Settings, layered
-from engine.training.layer_stats import LayerStats, layer_stats, sample
+from engine.training.diagnosis.layer_stats import LayerStats, layer_stats, sample
+from engine.training.diagnosis.simple_fits import clash_error, error_of, reachable_error
 from engine.training.metrics import Scores, score, solved
 from engine.training.model import network_outputs
 from engine.training.run import Run
-from engine.training.yardstick import clash_error, error_of, reachable_error
 
 MOST_ROWS, FEWEST_ROWS = 397, 47  # primes, so that a sample keeps step with no order of the rows
 WORK = 150_000_000  # parameters times rows

@@ -3,7 +3,7 @@
 from typing import Any, NamedTuple
 
 from engine.settings import Settings, in_words
-from engine.training.evidence import Evidence
+from engine.training.diagnosis.evidence import Evidence
 
 STEP = 3  # the least factor by which a rate or penalty is changed
 FEWEST_NEURONS = 8

@@ -11,17 +11,15 @@ import numpy as np
 from engine.arrays import Array
 from engine.blas import Threads
 from engine.digits import from_to
-from engine.training import fixes
-from engine.training.evidence import HIGH_RATE, SMALL_ERROR, Evidence
-from engine.training.finding import Finding, brief, found
-from engine.training.fixes import Fix
-from engine.training.layer_stats import LayerStats, flat_ends
+from engine.training.diagnosis import fixes
+from engine.training.diagnosis.evidence import HIGH_RATE, SMALL_ERROR, Evidence
+from engine.training.diagnosis.finding import Finding, brief, found
+from engine.training.diagnosis.fixes import Fix
+from engine.training.diagnosis.layer_stats import LayerStats, flat_ends
+from engine.training.diagnosis.overfitting import overfitting
+from engine.training.diagnosis.simple_fits import straight_outputs
 from engine.training.metrics import score, score_name
-from engine.training.overfitting import overfitting
 from engine.training.run import Run
-from engine.training.yardstick import straight_outputs
-
-__all__ = ["Finding", "diagnose"]
 
 FEWEST_UPDATES = 20  # a student who steps through the first updates is left in peace
 EARLY, HALF, LATE = 0.1, 0.5, 1.0  # shares of the run's time

@@ -2,9 +2,9 @@
 
 import numpy as np
 
-from engine.training import fixes
-from engine.training.evidence import MOST_ROWS, Evidence
-from engine.training.finding import Finding, brief, found
+from engine.training.diagnosis import fixes
+from engine.training.diagnosis.evidence import MOST_ROWS, Evidence
+from engine.training.diagnosis.finding import Finding, brief, found
 from engine.training.metrics import evaluate, solved
 
 TRAIN_FALL = 0.95  # times the training loss when the test loss was lowest
