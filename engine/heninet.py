@@ -22,7 +22,7 @@ from engine.files.exports import export
 from engine.files.work import Work
 from engine.net.network import Network
 from engine.settings import GENERATOR_OPTIONS, TABLE_OPTIONS, make_settings
-from engine.training.given import given_model, given_rows
+from engine.training.by_hand import model_by_hand, rows_by_hand
 from engine.training.metrics import Scores, evaluate
 from engine.training.model import Model, unfolded
 from engine.training.problem import prepare
@@ -43,8 +43,8 @@ class HeniNet:
     """
 
     __slots__ = (
+        "_by_hand",
         "_file",
-        "_given",
         "layers",
         "run",
         "settings",
@@ -71,7 +71,9 @@ class HeniNet:
         self.settings = make_settings({**own, **given, **options})
         self.run: Run | None = None
         self._file: Work | None = None  # all that was in the file that it was loaded from
-        self._given = given_model(self.layers, self.settings, weights, biases) if by_hand else None
+        self._by_hand = (
+            model_by_hand(self.layers, self.settings, weights, biases) if by_hand else None
+        )
 
     @classmethod
     def from_run(cls, run: Run) -> "HeniNet":
@@ -79,7 +81,7 @@ class HeniNet:
         net.settings, net.run = run.settings.but(test_share=0), run
         if run.set_by_hand:
             start = run.model(run.checkpoints[0])
-            net._given = replace(start, network=start.folded())
+            net._by_hand = replace(start, network=start.folded())
         return net
 
     @classmethod
@@ -126,8 +128,8 @@ class HeniNet:
                 f"each of its {what} (the task is {problem.target.task}; set task= to change that)."
             )
         start = None
-        if self._given:
-            parameters = unfolded(self._given.network, problem.inputs, problem.target)
+        if self._by_hand:
+            parameters = unfolded(self._by_hand.network, problem.inputs, problem.target)
             start = Network(problem.shape(self.settings), parameters)
         settings = self.settings
         if settings.task == "auto" and guess_task(data.targets, data.y) != problem.target.task:
@@ -165,8 +167,8 @@ class HeniNet:
         if self.run is None and settings.task == "auto" and (finite_numbers(y, "y") % 1).any():
             # Fractions are amounts, as they would be to `fit`.
             settings, network = settings.but(task="regression"), model.network
-            model = given_model(self.layers, settings, network.weights, network.biases)
-        problem = given_rows(model, x, y)
+            model = model_by_hand(self.layers, settings, network.weights, network.biases)
+        problem = rows_by_hand(model, x, y)
         moment = first_checkpoint(problem, settings, model.network.parameters)
         if self.run:  # with what the optimizer remembers
             moment = replace(moment, state=self.run.latest.state, updates=self.run.latest.updates)
@@ -204,7 +206,7 @@ class HeniNet:
         return self.run
 
     def _model(self) -> Model:
-        return self._given if self._given and not self.run else self._trained().model()
+        return self._by_hand if self._by_hand and not self.run else self._trained().model()
 
     def __repr__(self) -> str:
         state = f"{self.run.latest.epoch} epochs trained" if self.run else "not trained"

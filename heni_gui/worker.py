@@ -12,7 +12,7 @@ from PySide6.QtCore import QObject, QThread, Signal
 from engine.blas import Threads
 from engine.settings import Settings
 from engine.training.checkpoint import Checkpoint, Progress
-from engine.training.meter import Interrupt
+from engine.training.loss_meter import Interrupt
 from engine.training.problem import Problem
 from engine.training.trainer import Trainer
 
@@ -152,7 +152,7 @@ class Worker(QThread):
                 self._show(order, trainer)
             rate = order.speed.per_second
             if order.speed.unit == "epochs":
-                rate *= -(-trainer.rows // trainer.feed.batch_rows)
+                rate *= -(-trainer.rows // trainer.batches.batch_rows)
             self._rest_until(last + (1 - owed) / rate)
             now = perf_counter()
             self._next_frame = max(self._next_frame, now + LEAST_TRAINING)

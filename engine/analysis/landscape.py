@@ -7,7 +7,7 @@ import numpy as np
 
 from engine.arrays import Array, spaced
 from engine.net.network import Network
-from engine.training.meter import Meter
+from engine.training.loss_meter import LossMeter
 from engine.training.run import Run
 from engine.training.trainer import RUNAWAY
 
@@ -65,7 +65,7 @@ def survey(runs: Sequence[Run], progress: Callable[[float], object] = bool) -> L
         progress(first / len(places))
         with np.errstate(all="ignore"):
             stack = Network(shape, (origin + places[first : first + size] @ plane).astype(dtype))
-            losses.append(np.asarray(Meter(stack, (x, y))()))
+            losses.append(np.asarray(LossMeter(stack, (x, y))()))
     heights = np.nan_to_num(np.concatenate(losses), nan=RUNAWAY, posinf=RUNAWAY)
     captured = float(np.square(spreads[:2]).sum() / np.square(spreads).sum())
     return Landscape(across, up, heights.reshape(side, side), flat, captured, len(x))

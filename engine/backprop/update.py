@@ -74,10 +74,10 @@ def explain(
     """The update of the batch that holds this training row; without a row, the next update."""
     trainer = Trainer(problem, replace(moment, settings=settings))
     trainer.train(updates=0)  # closes an epoch that was interrupted at its very end
-    start, feed = trainer.checkpoint(), trainer.feed
-    order, train_rows = feed.order(start.epoch), problem.rows["train"]
+    start, batches = trainer.checkpoint(), trainer.batches
+    order, train_rows = batches.order(start.epoch), problem.rows["train"]
     if row is None:  # of the next batch, one with few zeros, which would make its gradients zero
-        batch = order[start.row :][: min(feed.batch_rows, ROWS_CONSIDERED)]
+        batch = order[start.row :][: min(batches.batch_rows, ROWS_CONSIDERED)]
         x = problem.encoded("train", trainer.network.dtype)[0]
         own = int(batch[np.count_nonzero(x[batch], axis=1).argmax()])
     else:
@@ -88,8 +88,8 @@ def explain(
     with np.errstate(all="ignore"):
         batch_rows = trainer.sum_gradients(place)
         gradient = Network(shape, trainer.gradient.parameters / batch_rows)
-        first = position - (position - place) % feed.piece_rows
-        piece = feed.pieces(start.epoch, first)[0]
+        first = position - (position - place) % batches.piece_rows
+        piece = batches.pieces(start.epoch, first)[0]
         piece.backward()
         layers, column = piece.room.layers, position - first
         shown = [column, *(other for other in range(piece.room.rows) if other != column)][

@@ -11,10 +11,10 @@ import numpy as np
 from engine.arrays import Array
 from engine.net.network import Network
 from engine.settings import GENERATOR_OPTIONS, OPTIONS, READING_OPTIONS, TABLE_OPTIONS, as_text
-from engine.training.chance import ORDERS_AT_ONCE
 from engine.training.metrics import evaluate, solved
 from engine.training.model import chunk_rows
 from engine.training.problem import Problem, prepare
+from engine.training.randomness import ORDERS_AT_ONCE
 from engine.training.setup import Setup
 from engine.training.stack import Stack
 from engine.training.trainer import RUNAWAY

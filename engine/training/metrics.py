@@ -8,7 +8,7 @@ from engine.arrays import Array, spaced
 from engine.blas import Threads
 from engine.net.network import Network
 from engine.training.checkpoint import Number
-from engine.training.meter import Meter
+from engine.training.loss_meter import LossMeter
 from engine.training.model import network_outputs
 from engine.training.problem import Problem
 
@@ -56,7 +56,7 @@ def evaluate(problem: Problem, network: Network, most_rows: int | None = None) -
         if most_rows:
             x, y = spaced(x, most_rows), spaced(y, most_rows)
         with np.errstate(all="ignore"), Threads(network.shape.parameter_count):
-            loss = Meter(network, (x, y))() if len(x) else None
+            loss = LossMeter(network, (x, y))() if len(x) else None
         losses.append(None if loss is None else np.nan_to_num(loss, nan=np.finfo(float).max))
         scores.append(score(problem, network_outputs(network, x), y))
     values = [v if v is None or network.stack else float(v) for v in (*losses, *scores)]

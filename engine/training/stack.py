@@ -6,7 +6,7 @@ from engine.arrays import Array
 from engine.net.network import Network
 from engine.settings import Settings
 from engine.training.checkpoint import Record
-from engine.training.meter import Interrupt
+from engine.training.loss_meter import Interrupt
 from engine.training.problem import Problem
 from engine.training.trainer import RUNAWAY, Trainer, first_checkpoint, is_round
 

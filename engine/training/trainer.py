@@ -13,11 +13,11 @@ from engine.net.losses import add_penalty_gradient
 from engine.net.network import Network
 from engine.net.optimizers import OPTIMIZERS
 from engine.settings import Settings, in_words
-from engine.training.chance import START, Seeds, generator
+from engine.training.batches import Batches
 from engine.training.checkpoint import Change, Checkpoint, Progress, Record, Stop
-from engine.training.feed import Feed
-from engine.training.meter import Interrupt, Meter, never
+from engine.training.loss_meter import Interrupt, LossMeter, never
 from engine.training.problem import Problem
+from engine.training.randomness import START, Seeds, generator
 
 PARTS = ("train", "test", "held")
 RUNAWAY = 1e30  # a loss, or a sum of squared weights, past this has diverged
@@ -45,7 +45,7 @@ def first_checkpoint(
     with np.errstate(all="ignore"), Threads(shape.parameter_count):
         state[0] = start
         network = Network(shape, state[0])
-        losses = [Meter(network, problem.encoded(part, dtype))() for part in PARTS]
+        losses = [LossMeter(network, problem.encoded(part, dtype))() for part in PARTS]
     record = Record(0, 0, 0.0, *losses)
     if not np.all(record.train < RUNAWAY) and seeds is None:
         raise ValueError(
@@ -67,8 +67,10 @@ class Trainer:
         self._to_step = OPTIMIZERS[start.settings.optimizer].to_step
         self._data = problem.encoded("train", self.network.dtype)
         self.rows = len(self._data[0])
-        self._meters = [Meter(self.network, problem.encoded(p, self.network.dtype)) for p in PARTS]
-        self._feed: Feed | None = None
+        self._meters = [
+            LossMeter(self.network, problem.encoded(p, self.network.dtype)) for p in PARTS
+        ]
+        self._batches: Batches | None = None
 
         self._record, self._row, self.updates = start.record, start.row, start.updates
         self._batch_rows = start.batch_rows
@@ -87,16 +89,16 @@ class Trainer:
         return self._record.epoch
 
     @property
-    def feed(self) -> Feed:
+    def batches(self) -> Batches:
         """The batches of the epoch under way. A new mode or size waits for the next epoch."""
         if not self._row:
             self._batch_rows = self.settings.batch_rows(self.rows)
-        feed, dropout = self._feed, self.settings.dropout
-        if feed is None or feed.batch_rows != self._batch_rows or feed.dropout != dropout:
-            feed = self._feed = Feed(
+        batches, dropout = self._batches, self.settings.dropout
+        if batches is None or batches.batch_rows != self._batch_rows or batches.dropout != dropout:
+            batches = self._batches = Batches(
                 self._data, self.network, self.gradient, self._seeds, self._batch_rows, dropout
             )
-        return feed
+        return batches
 
     def change(self, settings: Settings) -> None:
         """Go on with other live settings."""
@@ -141,9 +143,9 @@ class Trainer:
 
     def place_of(self, row: int) -> int:
         """Where in this epoch the batch with this training row begins."""
-        feed = self.feed
-        place = int(np.argmax(feed.order(self.epoch) == row))
-        return place - place % feed.batch_rows
+        batches = self.batches
+        place = int(np.argmax(batches.order(self.epoch) == row))
+        return place - place % batches.batch_rows
 
     def train_batch(self, place: int) -> None:
         """Make the update of the batch at `place`, out of turn if it is not the next one."""
@@ -158,13 +160,13 @@ class Trainer:
 
     def sum_gradients(self, place: int, interrupt: Interrupt = never) -> int:
         """Sum the gradients of the batch at `place`. Gives its rows, or 0 if interrupted."""
-        feed, gradient = self.feed, self.gradient.parameters
-        row, end = place, min(self.rows, place + feed.batch_rows)
+        batches, gradient = self.batches, self.gradient.parameters
+        row, end = place, min(self.rows, place + batches.batch_rows)
         total = np.zeros_like(gradient)
         while row < end:
             if row > place and interrupt():
                 return 0
-            piece = feed.pieces(self.epoch, row)[0]
+            piece = batches.pieces(self.epoch, row)[0]
             piece.backward()
             total += gradient
             row += piece.room.rows
@@ -191,14 +193,14 @@ class Trainer:
         return Progress(self.checkpoint(), records, kept, changes, self.stop)
 
     def _train_span(self, most: float, interrupt: Interrupt) -> bool:
-        feed = self.feed
-        if feed.in_chunks:
+        batches = self.batches
+        if batches.in_chunks:
             rows = self.sum_gradients(self._row, interrupt)
             if rows and self.stop is None:
                 self._update(rows)
                 self._row += rows
             return bool(rows)
-        pieces = feed.pieces(self._record.epoch, self._row)
+        pieces = batches.pieces(self._record.epoch, self._row)
         for piece in pieces if most >= len(pieces) else pieces[: int(most)]:
             piece.backward()
             self._update(piece.room.rows)

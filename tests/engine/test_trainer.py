@@ -81,7 +81,7 @@ def test_a_report_never_changes_afterwards():
 
 def test_each_epoch_uses_every_row_once_in_a_new_order():
     trainer = trainer_for(begin(batch_size=10))
-    first, second = trainer.feed.order(0).copy(), trainer.feed.order(1)
+    first, second = trainer.batches.order(0).copy(), trainer.batches.order(1)
     assert sorted(first) == sorted(second) == list(range(45))
     assert first.tolist() != second.tolist()
     trainer.train(1)
@@ -117,7 +117,7 @@ def test_a_large_batch_in_chunks_has_the_whole_batchs_gradient():
 
 
 def test_dropout_drops_its_share_and_keeps_the_mean():
-    keep = trainer_for(begin(dropout=0.25, hidden="200")).feed.pieces(0, 0)[0].keep
+    keep = trainer_for(begin(dropout=0.25, hidden="200")).batches.pieces(0, 0)[0].keep
     assert (keep == 0).mean() == pytest.approx(0.25, abs=0.04)
     assert keep.mean() == pytest.approx(1, abs=0.05)
 

@@ -16,7 +16,7 @@ from engine.training.model import Model
 from engine.training.problem import Problem, choose_output
 
 
-def given_model(layers: tuple[int, ...], settings: Settings, weights: Any, biases: Any) -> Model:
+def model_by_hand(layers: tuple[int, ...], settings: Settings, weights: Any, biases: Any) -> Model:
     """A model from weights alone. With no data to go by, it classifies unless told otherwise."""
     if weights is None:
         raise ValueError("biases were given without weights.")
@@ -59,7 +59,7 @@ def given_model(layers: tuple[int, ...], settings: Settings, weights: Any, biase
     return Model(inputs, network, target)
 
 
-def given_rows(model: Model, x: Any, y: Any) -> Problem:
+def rows_by_hand(model: Model, x: Any, y: Any) -> Problem:
     """One raw row with its target, or a batch of them, as a Problem in the model's coding."""
     (inputs, _), target = model.inputs.parse(as_rows(x)), model.target
     cells = np.asarray(y, object)

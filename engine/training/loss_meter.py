@@ -18,7 +18,7 @@ def never() -> bool:
     return False
 
 
-class Meter:
+class LossMeter:
     """Follows `network` as it trains. Call it under `np.errstate(all="ignore")`."""
 
     def __init__(self, network: Network, data: tuple[Array, Array]) -> None:

@@ -12,8 +12,8 @@ import numpy as np
 from engine.arrays import Array
 from engine.net.network import Network
 from engine.net.passes import Pass
-from engine.training.chance import RowOrder, Seeds, draw_keep
 from engine.training.model import chunk_rows
+from engine.training.randomness import RowOrder, Seeds, draw_keep
 
 SPAN_CELLS = 100_000  # so that gathered rows are still in the cache when they are used
 SPAN_PARAMETERS = 2_000_000  # updated in one span, so that a span takes milliseconds
@@ -42,7 +42,7 @@ class Span(NamedTuple):
     pieces: list[Piece]
 
 
-class Feed:
+class Batches:
     def __init__(
         self,
         data: tuple[Array, Array],
