@@ -18,7 +18,7 @@ from engine.data.tables.table import Table
 from engine.data.task import guess_task
 from engine.disk import is_same_file
 from engine.experiments.sweep import carry_out, plan
-from engine.files.exports import export
+from engine.files.exports.export import export
 from engine.files.work import Work
 from engine.net.network import Network
 from engine.settings import GENERATOR_OPTIONS, TABLE_OPTIONS, make_settings

@@ -8,12 +8,12 @@ from PySide6.QtCore import QMimeData, QObject, Qt
 from PySide6.QtGui import QGuiApplication
 from PySide6.QtWidgets import QMenu, QMessageBox, QWidget
 
+from engine.course.lesson import read_lesson
 from engine.data.sources import Source, title_of
 from engine.data.tables.reading import TABLE_SUFFIXES
-from engine.files.exports import OF_ANSWERS, export
+from engine.files.exports.export import OF_ANSWERS, export
 from engine.files.work import SUFFIX
 from heni_gui.models.bundle import Models
-from heni_gui.models.lesson_file import read_lesson
 from heni_gui.models.tables import ENCODING_LABELS
 from heni_gui.views.dialogs import (
     ask_what_to_open,

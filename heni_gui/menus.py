@@ -7,13 +7,13 @@ from importlib.metadata import version
 from PySide6.QtGui import QAction, QActionGroup, QKeySequence
 from PySide6.QtWidgets import QMainWindow, QMenu, QMessageBox
 
+from engine.course.lesson import built_in_lessons
 from heni_gui.drawer import PANELS, Drawer
 from heni_gui.file_commands import EXPORTS, FileCommands
 from heni_gui.models import edits
 from heni_gui.models.appearance import SCHEMES
 from heni_gui.models.bundle import Models
 from heni_gui.models.document import recent_files
-from heni_gui.models.lesson_file import built_in_lessons
 from heni_gui.views.dialogs import message_box
 from heni_gui.views.parts import tooltip
 

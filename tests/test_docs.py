@@ -6,10 +6,10 @@ from pathlib import Path
 
 import pytest
 
+from engine.course.lesson import FACTS, read_lesson
 from engine.data.sources import BUILT_IN
 from engine.settings import OPTIONS, Settings, as_text
 from heni_gui.cli import main
-from heni_gui.models.lesson_file import FACTS, read_lesson
 
 ROOT = Path(__file__).parents[1]
 PAGES = [ROOT / "README.md", *sorted((ROOT / "docs").glob("*.md"))]

@@ -3,7 +3,7 @@
 from argparse import ArgumentParser, Namespace
 
 from engine.disk import check_destination
-from engine.files.exports import CONTENTS, PICTURES, export
+from engine.files.exports.export import CONTENTS, PICTURES, export
 from heni_gui.commands.shared import add_force, tell
 
 

@@ -3,7 +3,7 @@
 import sys
 from argparse import ArgumentParser, Namespace
 
-from engine.files.predictions import predict_table, read_to_predict
+from engine.files.exports.predictions import predict_table, read_to_predict
 from engine.settings import OPTIONS, READING_OPTIONS
 from heni_gui.commands.shared import tell
 

@@ -13,7 +13,7 @@ import numpy as np
 from engine.data.sources import table_of, title_of
 from engine.data.tables.roles import understand
 from engine.disk import check_destination, is_same_file
-from engine.files.exports import export
+from engine.files.exports.export import export
 from engine.files.work import SUFFIX
 from engine.plots import PICTURE_SUFFIXES
 from engine.settings import as_text

@@ -6,11 +6,11 @@ from typing import Any
 import numpy as np
 from PySide6.QtCore import QObject, Signal
 
+from engine.course.lesson import Lesson, Step
 from engine.net.network import Network
 from engine.training.metrics import solved
 from heni_gui.models.advice import Advice
 from heni_gui.models.backprop import Backprop
-from heni_gui.models.lesson_file import Lesson, Step
 from heni_gui.models.race import Race
 from heni_gui.models.scene import Scene
 from heni_gui.models.sweeps import Sweep

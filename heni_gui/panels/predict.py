@@ -12,8 +12,8 @@ from engine.arrays import Array
 from engine.data.tables.reading import TABLE_SUFFIXES
 from engine.digits import exact, readable
 from engine.disk import check_destination, write_atomically
-from engine.files.csv_text import CSV_ENCODING
-from engine.files.predictions import Predictions, predict_table, read_to_predict
+from engine.files.exports.csv_text import CSV_ENCODING
+from engine.files.exports.predictions import Predictions, predict_table, read_to_predict
 from engine.phrases import listed
 from engine.plots.palette import shades
 from engine.training.model import Model

@@ -9,7 +9,7 @@ from PySide6.QtWidgets import QLineEdit
 
 from engine.disk import write_atomically
 from engine.experiments.sweep import FLATTERY, Outcome, summary_text
-from engine.files.csv_text import CSV_ENCODING, csv_text
+from engine.files.exports.csv_text import CSV_ENCODING, csv_text
 from engine.plots.comparisons import draw_sweep, sweep_grid
 from engine.settings import OPTIONS, TABLE_OPTIONS
 from heni_gui.models.bundle import Models

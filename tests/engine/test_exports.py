@@ -10,8 +10,8 @@ import onnxruntime
 import pytest
 
 import engine
-from engine.files.csv_text import csv_text
-from engine.files.exports import PICTURES, export
+from engine.files.exports.csv_text import csv_text
+from engine.files.exports.export import PICTURES, export
 from engine.net.activations import ACTIVATIONS
 
 pytestmark = pytest.mark.filterwarnings("ignore:.*not seen in training")

@@ -12,8 +12,8 @@ import pytest
 from engine import HeniNet
 from engine.arrays import spaced
 from engine.data.tables.reading import read_pasted
+from engine.files.exports.predictions import input_names, predict_table
 from engine.files.loading import load
-from engine.files.predictions import input_names, predict_table
 from engine.files.saving import save
 from engine.training.run import Run
 from engine.training.setup import Setup

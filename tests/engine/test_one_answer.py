@@ -8,7 +8,7 @@ import pytest
 
 import engine
 from engine.data.tables.reading import read_pasted
-from engine.files.predictions import input_names, predict_table
+from engine.files.exports.predictions import input_names, predict_table
 from tests.tables import table_file, text_of
 
 pytestmark = pytest.mark.filterwarnings("ignore::UserWarning")

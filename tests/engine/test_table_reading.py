@@ -314,5 +314,5 @@ def test_arrays_that_do_not_fit_are_refused():
 
 
 def test_importing_the_engine_does_not_load_pandas():
-    code = "import sys, engine.files.predictions; sys.exit('pandas' in sys.modules)"
+    code = "import sys, engine.files.exports.predictions; sys.exit('pandas' in sys.modules)"
     assert subprocess.run([sys.executable, "-c", code]).returncode == 0

@@ -5,7 +5,7 @@ import engine
 from engine.data.sources import BUILT_IN, kind_of, table_of
 from engine.data.tables.reading import read_pasted
 from engine.data.tables.roles import to_dataset, understand
-from engine.files.csv_text import csv_text
+from engine.files.exports.csv_text import csv_text
 from tests.tables import table
 
 ROWS = 40

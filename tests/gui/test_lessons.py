@@ -7,11 +7,11 @@ import pytest
 
 import engine
 from engine.backprop.update import explain
+from engine.course.lesson import built_in_lessons, read_lesson
 from engine.experiments.race import rivals
 from engine.training.diagnosis.layer_stats import layer_stats
 from engine.training.metrics import evaluate, solved
 from engine.training.run import Run
-from heni_gui.models.lesson_file import built_in_lessons, read_lesson
 from tests.examples import XOR_BY_HAND
 
 LESSONS = dict(enumerate(built_in_lessons(), 1))

@@ -16,7 +16,7 @@ from engine.data.tables.guesses import mostly_numbers
 from engine.data.tables.reading import read_table
 from engine.data.tables.table import Table
 from engine.digits import readable
-from engine.files.csv_text import csv_text
+from engine.files.exports.csv_text import csv_text
 from engine.phrases import counted, listed
 from engine.training.model import Model
 from engine.training.run import Run

@@ -7,8 +7,8 @@ from pathlib import Path
 from engine.blas import Threads
 from engine.data.sources import path_of
 from engine.disk import WouldReplace, check_destination, write_atomically
-from engine.files.csv_text import CSV_ENCODING, csv_text
-from engine.files.script import SIGNATURE, python_script
+from engine.files.exports.csv_text import CSV_ENCODING, csv_text
+from engine.files.exports.script import SIGNATURE, python_script
 from engine.plots import PICTURE_FORMATS
 from engine.training.names import neuron_name
 from engine.training.run import Run
@@ -96,11 +96,11 @@ def _content(run: Run, suffix: str, what: str, note: str) -> bytes:
         drawing, size = RUN_PICTURES[what]
         return render(drawing(run), size, suffix)
     if what == "model":
-        from engine.files.onnx_model import onnx_bytes
+        from engine.files.exports.onnx_model import onnx_bytes
 
         return onnx_bytes(run.model())
     if what == "report":
-        from engine.files.report import html_report
+        from engine.files.exports.report import html_report
 
         return html_report(run, note).encode(errors="replace")
     if what == "script":

@@ -1,0 +1,1 @@
+"""What leaves Heni for other programs: scripts, ONNX, reports, pictures and CSV."""
