@@ -99,7 +99,7 @@ class FileCommands(QObject):
         if suffix == SUFFIX:
             self.unless_work_is_lost(partial(self._document.open, path))
         elif suffix == LESSON_SUFFIX:
-            models.errands.run(partial(read_lesson, path), "", models.tutor.start)
+            models.queue.run(partial(read_lesson, path), "", models.tutor.start)
         else:
             models.tables.open(path)
 
@@ -132,7 +132,7 @@ class FileCommands(QObject):
         document = self._document
         if document.path is None:
             self.save_as(then)
-        elif document.changed_on_disk and self._models.errands.idle:  # else we are writing it
+        elif document.changed_on_disk and self._models.queue.idle:  # else we are writing it
             name = document.path.name
             self._models.space.noticed.emit(f"{name} was changed elsewhere. Choose where to save.")
             self.save_as(then)

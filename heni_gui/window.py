@@ -101,9 +101,9 @@ class MainWindow(QMainWindow):
 
     def closeEvent(self, event: QCloseEvent) -> None:
         models = self.models
-        if not models.errands.idle:  # a save or an export is finished first
+        if not models.queue.idle:  # a save or an export is finished first
             event.ignore()
-            models.errands.run(bool, "", lambda _: self.close())
+            models.queue.run(bool, "", lambda _: self.close())
         elif self._may_close or not models.document.modified:
             self._stop()
             self.closed.emit(self._may_close)

@@ -216,5 +216,5 @@ class Driver:
         self.settle()
 
     def close(self):
-        self.wait(lambda: self.models.errands.idle)
+        self.wait(lambda: self.models.queue.idle)
         self.window.close_without_asking()

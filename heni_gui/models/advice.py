@@ -4,8 +4,8 @@ from PySide6.QtCore import QObject, QTimer, Signal
 
 from engine.training.diagnosis import diagnose
 from engine.training.diagnosis.finding import Finding
-from heni_gui.jobs import Job
-from heni_gui.workspace import Workspace
+from heni_gui.models.workspace import Workspace
+from heni_gui.threads.jobs import Job
 
 WHILE_TRAINING, AT_REST = 1000, 120  # milliseconds
 

@@ -8,9 +8,9 @@ from engine.arrays import Array
 from engine.backprop.formulas import Stage, stages
 from engine.backprop.update import Update, explain
 from engine.net.network import Parameter
-from heni_gui.jobs import Job
 from heni_gui.models.scene import Scene
-from heni_gui.workspace import QUICK_WORK, Workspace
+from heni_gui.models.workspace import QUICK_WORK, Workspace
+from heni_gui.threads.jobs import Job
 
 
 @dataclass(frozen=True)

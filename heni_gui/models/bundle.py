@@ -6,18 +6,18 @@ from pathlib import Path
 from PySide6.QtWidgets import QWidget
 
 from engine.disk import check_destination
-from heni_gui.jobs import Job
 from heni_gui.models.advice import Advice
 from heni_gui.models.appearance import Appearance
 from heni_gui.models.backprop import Backprop
 from heni_gui.models.document import Document
-from heni_gui.models.errands import Errands
 from heni_gui.models.race import Race
 from heni_gui.models.scene import Scene
 from heni_gui.models.sweeps import Sweep
 from heni_gui.models.tables import Tables
 from heni_gui.models.tutor import Tutor
-from heni_gui.workspace import Workspace
+from heni_gui.models.workspace import Workspace
+from heni_gui.threads.job_queue import JobQueue
+from heni_gui.threads.jobs import Job
 
 
 class Models:
@@ -25,13 +25,14 @@ class Models:
         self.appearance = Appearance(window)
         self.space = space = Workspace(window)
         self.scene = Scene(space, self.appearance)
-        self.errands = Errands(space)
+        self.queue = JobQueue(space)
+        self.queue.noticed.connect(space.noticed)
         self.tables = Tables(space)
         self.advice = Advice(space)
         self.backprop = Backprop(space, self.scene)
         self.race, self.seeds, self.sweep = Race(space), Sweep(space), Sweep(space)
         sweeps = {"seeds": self.seeds, "sweep": self.sweep}
-        self.document = Document(space, self.errands, self.race, sweeps)
+        self.document = Document(space, self.queue, self.race, sweeps)
         self.tutor = Tutor(space, self.scene, self.advice, self.backprop, self.race, self.seeds)
         self.document.replaced.connect(self.tutor.end)
 
@@ -44,7 +45,7 @@ class Models:
                 check_destination(path, source)
             task()
 
-        self.errands.run(checked, f"Saved {path.name}. {remark}".strip())
+        self.queue.run(checked, f"Saved {path.name}. {remark}".strip())
 
     def new_job(self) -> Job:
         """A job for a view. It belongs to the workspace, so that closing stops it."""

@@ -19,10 +19,10 @@ from engine.files.work import Work
 from engine.net.network import Network
 from heni_gui.models.appearance import preferences
 from heni_gui.models.effort import Effort
-from heni_gui.models.errands import Errands
 from heni_gui.models.race import Race
 from heni_gui.models.sweeps import Sweep
-from heni_gui.workspace import Workspace
+from heni_gui.models.workspace import Workspace
+from heni_gui.threads.job_queue import JobQueue
 
 RECENT_FILES = 8
 PLAY_SECONDS = 60  # more training than this is work, whatever the data
@@ -48,10 +48,10 @@ class Document(QObject):
     would_replace = Signal(object, object)  # what a save would destroy, and how to insist
 
     def __init__(
-        self, space: Workspace, errands: Errands, race: Race, sweeps: Mapping[str, Sweep]
+        self, space: Workspace, queue: JobQueue, race: Race, sweeps: Mapping[str, Sweep]
     ) -> None:
         super().__init__(space)
-        self._space, self._errands, self._race, self._sweeps = space, errands, race, sweeps
+        self._space, self._queue, self._race, self._sweeps = space, queue, race, sweeps
         self._effort = Effort(space, [race.job, *(sweep.job for sweep in sweeps.values())])
         self.path: Path | None = None
         self._stamp: Stamp | None = None
@@ -60,7 +60,7 @@ class Document(QObject):
         self.left_out_columns = False  # whether to save them
         self._saved: _State | None = self._state()
         space.setup_changed.connect(self._keep_own_data)
-        for signal in (space.shelf.changed, space.running_changed):
+        for signal in (space.kept.changed, space.running_changed):
             signal.connect(self.changed)
         for sweep in sweeps.values():
             sweep.changed.connect(self.changed)
@@ -142,7 +142,7 @@ class Document(QObject):
             self.take_up(work, path)
             _remember(path)
 
-        self._errands.run(partial(load, path), "", opened)
+        self._queue.run(partial(load, path), "", opened)
 
     def take_up(self, work: Work, path: Path | None, saved: bool = True) -> None:
         if work.current and not work.current.latest.updates:
@@ -154,7 +154,7 @@ class Document(QObject):
         for name, sweep in self._sweeps.items():
             sweep.take_up(work.sweeps.get(name, SweepResult()))
         self._space.start_over(work.setup, work.runs, work.current)
-        self._space.shelf.mark_as_saved(work.runs)
+        self._space.kept.mark_as_saved(work.runs)
         self._saved = self._state() if saved else None
         self.replaced.emit()
         self.changed.emit()
@@ -163,7 +163,7 @@ class Document(QObject):
         self, path: Path, then: Callable[[], object] | None = None, overwrite: bool = False
     ) -> None:
         state, work = self._state(), self.work()
-        self._space.shelf.mark_as_saved(self._space.runs)
+        self._space.kept.mark_as_saved(self._space.runs)
 
         def write() -> WouldReplace | None:
             if path == self.path:  # an earlier save may have ended since this one was asked for
@@ -185,7 +185,7 @@ class Document(QObject):
             if then:
                 then()
 
-        self._errands.run(write, "", written)
+        self._queue.run(write, "", written)
 
     def _keep_own_data(self) -> None:
         source = self._space.setup.source

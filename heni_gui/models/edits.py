@@ -10,7 +10,7 @@ from engine.data.dataset import Dataset, from_numbers
 from engine.data.sources import Source, kind_of, title_of
 from engine.net.network import Network, Parameter
 from engine.settings import TABLE_OPTIONS
-from heni_gui.workspace import Workspace
+from heni_gui.models.workspace import Workspace
 
 MOST_LAYERS = 12
 MOST_NEURONS = 512

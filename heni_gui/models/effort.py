@@ -5,8 +5,8 @@ from time import monotonic
 
 from PySide6.QtCore import QObject
 
-from heni_gui.jobs import Job
-from heni_gui.workspace import Workspace
+from heni_gui.models.workspace import Workspace
+from heni_gui.threads.jobs import Job
 
 
 class Effort(QObject):

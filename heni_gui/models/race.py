@@ -11,8 +11,8 @@ from engine.experiments.race import rivals
 from engine.training.checkpoint import Progress
 from engine.training.run import Run
 from engine.training.trainer import Trainer
-from heni_gui.jobs import Job, Report
-from heni_gui.workspace import Workspace
+from heni_gui.models.workspace import Workspace
+from heni_gui.threads.jobs import Job, Report
 
 LAPS = 60  # a race has at least this many frames, so that it can be watched
 LAP_SECONDS = 0.03
@@ -78,7 +78,7 @@ class Race(QObject):
     def _keep_runs(self) -> None:
         if not self.job.busy:
             for run in self.runs.values():
-                self._space.shelf.keep(run)
+                self._space.kept.keep(run)
         self.changed.emit()
 
 

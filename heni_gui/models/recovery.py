@@ -14,9 +14,9 @@ from PySide6.QtCore import QLockFile, QObject, QStandardPaths, QTimer
 from engine.files.loading import load
 from engine.files.saving import save
 from engine.files.work import SUFFIX
-from heni_gui.jobs import Job
 from heni_gui.models.document import Document
-from heni_gui.workspace import Workspace
+from heni_gui.models.workspace import Workspace
+from heni_gui.threads.jobs import Job
 
 SOONEST = 1.0  # seconds after a change
 WHILE_TRAINING = 10.0

@@ -12,9 +12,9 @@ from engine.plots.colouring import Colouring
 from engine.training.diagnosis.layer_stats import LayerStats, layer_stats
 from engine.training.metrics import Scores, evaluate
 from engine.training.run import Run
-from heni_gui.jobs import Job
 from heni_gui.models.appearance import Appearance
-from heni_gui.workspace import QUICK_WORK, Workspace
+from heni_gui.models.workspace import QUICK_WORK, Workspace
+from heni_gui.threads.jobs import Job
 
 FIGURES_EVERY = 0.15  # seconds; nobody reads numbers faster
 REST = 1.0  # after a slow frame in training, as a multiple of the time that it took

@@ -8,8 +8,8 @@ from typing import Any
 from PySide6.QtCore import QObject, Signal
 
 from engine.experiments.sweep import Outcome, SweepResult, Trial, carry_out, plan
-from heni_gui.jobs import Cancelled, Job, Report
-from heni_gui.workspace import Workspace
+from heni_gui.models.workspace import Workspace
+from heni_gui.threads.jobs import Cancelled, Job, Report
 
 PROGRESS_EVERY = 0.1  # seconds
 

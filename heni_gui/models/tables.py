@@ -10,8 +10,8 @@ from PySide6.QtCore import QObject, Signal
 from engine.data.tables.reading import UnknownEncoding, read_pasted, read_table
 from engine.data.tables.roles import understand
 from engine.data.tables.table import Table
-from heni_gui.jobs import Job, Report
-from heni_gui.workspace import Workspace
+from heni_gui.models.workspace import Workspace
+from heni_gui.threads.jobs import Job, Report
 
 ENCODINGS = {
     "cp1252": "Western European",

@@ -14,7 +14,7 @@ from heni_gui.models.backprop import Backprop
 from heni_gui.models.race import Race
 from heni_gui.models.scene import Scene
 from heni_gui.models.sweeps import Sweep
-from heni_gui.workspace import Workspace
+from heni_gui.models.workspace import Workspace
 
 SEEDS = 100
 

@@ -6,8 +6,8 @@ from PySide6.QtGui import QHideEvent
 
 from engine.analysis.landscape import Landscape, survey
 from engine.plots.comparisons import draw_landscape
-from heni_gui.jobs import Report
 from heni_gui.models.bundle import Models
+from heni_gui.threads.jobs import Report
 from heni_gui.views.panel import Panel, Starter
 from heni_gui.views.parts import STRETCH, box, choice, column, label, row
 from heni_gui.views.still import Still

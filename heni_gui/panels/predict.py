@@ -181,7 +181,7 @@ class PredictPanel(Panel):
             return predict_table(run.model(), read_to_predict(run, source))
 
         self.space.noticed.emit(f"Predicting {source.name}…")
-        self.models.errands.run(predict, "", lambda predictions: self._save(predictions, source))
+        self.models.queue.run(predict, "", lambda predictions: self._save(predictions, source))
 
     def _save(self, predictions: Predictions, source: Path) -> None:
         path = ask_where_to_save(

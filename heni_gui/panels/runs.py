@@ -45,13 +45,13 @@ class RunsPanel(Panel):
             "Pin",
             "pin",
             tip,
-            lambda: self._act(lambda run: self.space.shelf.pin(run, not run.pinned)),
+            lambda: self._act(lambda run: self.space.kept.pin(run, not run.pinned)),
         )
         self._delete = button(
             "Delete",
             "delete_run",
             "Forget this run. Unpin it first.",
-            lambda: self._act(self.space.shelf.remove),
+            lambda: self._act(self.space.kept.remove),
         )
         self._log = switch(
             "Log", "runs_log", "Show the loss on a logarithmic axis.", self.outdate, on=True
@@ -59,7 +59,7 @@ class RunsPanel(Panel):
         self._still = Still(models, "comparison", "The ticked runs' training losses and boundaries")
         listing = box(column(table, row(self._bring, self._pin, self._delete, STRETCH, self._log)))
         self.setLayout(row((listing, 3), (self._still, 5), spacing=10))
-        self.follow(self.space.shelf.changed, models.appearance.changed)
+        self.follow(self.space.kept.changed, models.appearance.changed)
         self.follow_at_rest()
 
     def _selected(self) -> Run | None:
@@ -73,7 +73,7 @@ class RunsPanel(Panel):
     def _edited(self, item: QTableWidgetItem) -> None:
         run = self._runs[item.row()]
         if item.text() != item.data(Qt.ItemDataRole.UserRole):
-            self.space.shelf.rename(run, item.text())
+            self.space.kept.rename(run, item.text())
         else:
             self._ticked[run] = item.checkState() == Qt.CheckState.Checked
         self.outdate()
@@ -88,7 +88,7 @@ class RunsPanel(Panel):
 
     def refresh(self) -> None:
         table, selected = self._table, self._selected()
-        runs = [run for run in self.space.runs if self.space.shelf.is_worth_keeping(run)]
+        runs = [run for run in self.space.runs if self.space.kept.is_worth_keeping(run)]
         names = dict(zip(runs, run_names(runs), strict=True))
         alike = [run for run in runs if run.problem.data.name == runs[-1].problem.data.name]
         compared = [run for run in runs if self._ticked.get(run, run in alike[-COMPARED_AT_FIRST:])]

@@ -15,8 +15,8 @@ from engine.plots.comparisons import draw_band
 from engine.plots.palette import Theme
 from engine.training.metrics import score_name, solved_in_words
 from engine.training.names import subject_of
-from heni_gui.jobs import Report
 from heni_gui.models.bundle import Models
+from heni_gui.threads.jobs import Report
 from heni_gui.views.graph_painter import as_image
 from heni_gui.views.panel import Panel, Starter
 from heni_gui.views.parts import Count, Line, column, describe, row, tooltip

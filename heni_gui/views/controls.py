@@ -7,6 +7,7 @@ from PySide6.QtGui import QKeyEvent
 from PySide6.QtWidgets import QCheckBox, QComboBox, QWidget
 
 from engine.settings import OPTIONS, Settings, as_text
+from heni_gui.models.workspace import Workspace
 from heni_gui.views.parts import (
     Choice,
     Count,
@@ -18,7 +19,6 @@ from heni_gui.views.parts import (
     read_number,
     row,
 )
-from heni_gui.workspace import Workspace
 
 PENALTIES = (0, 0.0001, 0.001, 0.003, 0.01, 0.03, 0.1, 0.3, 1)
 SUGGESTED = {

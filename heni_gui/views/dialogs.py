@@ -7,7 +7,7 @@ from PySide6.QtCore import Qt
 from PySide6.QtWidgets import QFileDialog, QMessageBox, QWidget
 
 from heni_gui.models.appearance import preferences
-from heni_gui.workspace import Workspace
+from heni_gui.models.workspace import Workspace
 
 
 def _folder() -> Path:

@@ -11,11 +11,11 @@ from engine.plots.loss import LossPlot, own_traces
 from engine.training.metrics import Scores, score_name
 from engine.training.problem import Problem
 from heni_gui.models.bundle import Models
+from heni_gui.models.workspace import Workspace
 from heni_gui.views.canvas import LiveCanvas, left_held
 from heni_gui.views.icons import icon
 from heni_gui.views.parts import Line, Slider, button, column, describe, label, row, styled, switch
 from heni_gui.views.pictures import Picture, offer_picture
-from heni_gui.workspace import Workspace
 
 REPLAY_MILLISECONDS = 20
 REPLAY_FRAMES = 250

@@ -6,8 +6,8 @@ from PySide6.QtCore import QTimer, SignalInstance
 from PySide6.QtGui import QShowEvent
 from PySide6.QtWidgets import QFrame, QProgressBar
 
-from heni_gui.jobs import Job
 from heni_gui.models.bundle import Models
+from heni_gui.threads.jobs import Job
 from heni_gui.views.parts import button, row
 
 UNTRAINED = "The network is not trained yet, so this comes from random weights."

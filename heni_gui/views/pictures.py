@@ -29,7 +29,7 @@ def offer_picture(
 
     def copy() -> None:
         if made := picture():
-            models.errands.run(partial(render, *made, "png"), "Copied the picture.", _to_clipboard)
+            models.queue.run(partial(render, *made, "png"), "Copied the picture.", _to_clipboard)
 
     widget.setContextMenuPolicy(Qt.ContextMenuPolicy.ActionsContextMenu)
     for verb, text, act in (("save", "Save Picture…", save), ("copy", "Copy Picture", copy)):

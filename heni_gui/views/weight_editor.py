@@ -7,8 +7,8 @@ from PySide6.QtWidgets import QFrame, QLineEdit, QWidget
 from engine.net.network import Parameter
 from engine.training.names import parameter_name
 from heni_gui.models import edits
+from heni_gui.models.workspace import Workspace
 from heni_gui.views.parts import Line, Slider, column, describe, read_number, styled
-from heni_gui.workspace import Workspace
 
 SLIDER_REACH, SLIDER_STEP = 5, 0.05
 

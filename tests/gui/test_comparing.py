@@ -3,7 +3,7 @@ import csv
 import numpy as np
 from PySide6.QtCore import Qt
 
-from heni_gui import shelf
+from heni_gui.models import kept_runs as shelf
 
 
 def names(user):
@@ -65,7 +65,7 @@ def test_a_race_starts_all_modes_alike_and_draws_their_paths(user):
         ("Mini-batch", "380"),
         ("Batch", "10"),
     ]
-    for run in user.space.shelf.runs:
+    for run in user.space.kept.runs:
         assert np.array_equal(run.checkpoints[0].parameters, user.space.run.latest.parameters)
     user.choose("race_clock", "Updates")
     user.settle()
@@ -94,7 +94,7 @@ def test_a_cancelled_race_keeps_its_runs(user):
     )
     user.click("cancel_race")
     user.settle()
-    assert [0 < run.latest.epoch < 100_000 for run in user.space.shelf.runs] == [True] * 4
+    assert [0 < run.latest.epoch < 100_000 for run in user.space.kept.runs] == [True] * 4
 
 
 def test_many_seeds_are_counted_and_one_can_be_opened(user):

@@ -23,7 +23,7 @@ def question(user):
 
 def answer(user, button):
     QTest.mouseClick(question(user).button(button), LEFT)
-    user.wait(lambda: user.models.errands.idle)
+    user.wait(lambda: user.models.queue.idle)
 
 
 def press(user, text):
@@ -100,7 +100,7 @@ def test_someone_who_only_played_is_not_asked(user):
     user.train()
     user.act("new")
     assert question(user) is None
-    assert (user.text("data_title"), user.space.shelf.runs) == ("XOR", [])
+    assert (user.text("data_title"), user.space.kept.runs) == ("XOR", [])
 
 
 @pytest.mark.parametrize("made", ["note", "drawing", "rows", "pin"])
@@ -228,7 +228,7 @@ def test_over_a_minute_of_training_is_never_lost_without_asking(user, monkeypatc
     user.act("new")
     answer(user, Answer.Discard)
     user.settle()
-    assert (user.space.shelf.runs, user.models.seeds.outcomes) == ([], [])
+    assert (user.space.kept.runs, user.models.seeds.outcomes) == ([], [])
     assert not user.models.document.modified
 
 

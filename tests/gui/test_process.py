@@ -81,7 +81,7 @@ def test_an_unexpected_error_shows_its_details_and_the_work_survives(start, tmp_
     script = f"""
     from pathlib import Path
     user.models.document.set_note("safe")
-    user.models.errands.run(lambda: 1 / 0)
+    user.models.queue.run(lambda: 1 / 0)
     user.wait(lambda: sys.excepthook.box)
     print("ZeroDivisionError" in sys.excepthook.box.detailedText())
     sys.excepthook.box.close()

@@ -33,7 +33,7 @@ def test_training_on_from_an_earlier_moment_repeats_the_run_and_keeps_it(user):
     user.train()
     assert user.space.run is not first
     assert np.array_equal(user.space.run.latest.state, first.latest.state)
-    assert user.space.shelf.runs == [first]
+    assert user.space.kept.runs == [first]
 
 
 def test_going_back_shows_the_settings_of_that_moment(user):

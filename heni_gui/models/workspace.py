@@ -14,16 +14,16 @@ from engine.training.checkpoint import Checkpoint
 from engine.training.problem import Problem, prepare
 from engine.training.run import Run
 from engine.training.setup import Setup
-from heni_gui.jobs import Job, JobFailed
-from heni_gui.shelf import Shelf
-from heni_gui.worker import FULL_SPEED, USUAL_SPEED, Order, Snapshot, Speed, Worker
+from heni_gui.models.kept_runs import KeptRuns
+from heni_gui.threads.jobs import Job, JobFailed
+from heni_gui.threads.worker import FULL_SPEED, USUAL_SPEED, Order, Snapshot, Speed, Worker
 
 UNDO_STEPS = 500
 QUICK_WORK = 3e7  # multiplications; more than this is done off the GUI thread
 
 
 class _Edit(QUndoCommand):
-    """Swaps two setups. A run that this replaces comes back, as long as the shelf keeps it."""
+    """Swaps two setups. A run that this replaces comes back, as long as it is kept."""
 
     def __init__(
         self, space: "Workspace", text: str, setup: Setup, run: Run | None, gesture: object
@@ -69,7 +69,7 @@ class Workspace(QObject):
         self.error = ""  # why there is no run; empty while one is being prepared
         self.running = False
         self.speed = USUAL_SPEED
-        self.shelf = Shelf(self)
+        self.kept = KeptRuns(self)
         self.history = QUndoStack(self, undoLimit=UNDO_STEPS)
         self._rewound: tuple[Checkpoint, Setup] | None = None  # with the setup to come back to
         self._problem: tuple[Setup, Problem] | None = None
@@ -116,7 +116,7 @@ class Workspace(QObject):
     @property
     def runs(self) -> list[Run]:
         """The kept runs, then the present one."""
-        return [*self.shelf.runs, *filter(None, [self.run])]
+        return [*self.kept.runs, *filter(None, [self.run])]
 
     def run_so_far(self) -> Run | None:
         """A copy of the run up to the moment shown, which another thread may read."""
@@ -163,7 +163,7 @@ class Workspace(QObject):
         self.pause()
         self.history.clear()
         self.setup, self.run, self._rewound = setup, None, None
-        self.shelf.replace_all([run for run in runs if run is not current])
+        self.kept.replace_all([run for run in runs if run is not current])
         if current:
             self._take_up(_Begun(current.problem.data, current))
         else:
@@ -251,9 +251,9 @@ class Workspace(QObject):
         old, self.data, self.run, self.error = self.run, begun.data, begun.run, begun.error
         if self.run:
             self.offer_problem(self.run.setup, self.run.problem)
-            self.shelf.remove(self.run)
+            self.kept.remove(self.run)
         if old:
-            self.shelf.keep(old)
+            self.kept.keep(old)
         self.run_changed.emit()
         self.moment_changed.emit()
         if self.error:

@@ -11,7 +11,7 @@ MOST_RUNS = 20  # that are neither pinned nor in the file
 MOST_BYTES = 250_000_000
 
 
-class Shelf(QObject):
+class KeptRuns(QObject):
     changed = Signal()
 
     def __init__(self, parent: QObject) -> None:

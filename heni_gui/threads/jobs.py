@@ -7,7 +7,7 @@ from typing import Any
 from PySide6.QtCore import QObject, QThread, Signal
 
 Report = Callable[[Any], None]
-Work = Callable[[Report], Any]
+JobFunction = Callable[[Report], Any]
 
 
 class Cancelled(Exception):
@@ -17,9 +17,9 @@ class Cancelled(Exception):
 class _Thread(QThread):
     reported = Signal(object)
 
-    def __init__(self, parent: QObject, work: Work) -> None:
+    def __init__(self, parent: QObject, work: JobFunction) -> None:
         super().__init__(parent)
-        self.work: Work | None = work
+        self.work: JobFunction | None = work
         self.cancelled = False
         self.outcome: tuple[str, Any] = ("cancelled", None)
 
@@ -59,19 +59,19 @@ class Job(QObject):
     def __init__(self, parent: QObject) -> None:
         super().__init__(parent)
         self._thread: _Thread | None = None
-        self._next: Work | None = None
+        self._next: JobFunction | None = None
         self._wanted = self._stopped = False
 
     @property
     def busy(self) -> bool:
         return self._thread is not None
 
-    def start(self, work: Work, quick: bool = False) -> None:
+    def start(self, work: JobFunction, quick: bool = False) -> None:
         """Do this in place of any work under way. `quick` work is done here and now."""
         self.discard()
         self.follow(work, quick)
 
-    def follow(self, work: Work, quick: bool = False) -> None:
+    def follow(self, work: JobFunction, quick: bool = False) -> None:
         """Do this once the work under way has delivered. Only the latest request waits."""
         if self._stopped:
             return
@@ -108,7 +108,7 @@ class Job(QObject):
         if self._thread:
             self._thread.wait()
 
-    def _launch(self, work: Work) -> None:
+    def _launch(self, work: JobFunction) -> None:
         self._thread, self._wanted = _Thread(self, work), True
         self._thread.reported.connect(self._pass_on)
         self._thread.finished.connect(self._end)

@@ -4,23 +4,23 @@ from collections import deque
 from collections.abc import Callable
 from typing import Any
 
-from PySide6.QtCore import QObject
+from PySide6.QtCore import QObject, Signal
 
-from heni_gui.jobs import Job
-from heni_gui.workspace import Workspace
+from heni_gui.threads.jobs import Job
 
-Errand = tuple[Callable[[], Any], str, Callable[[Any], object] | None]
+Waiting = tuple[Callable[[], Any], str, Callable[[Any], object] | None]
 
 
-class Errands(QObject):
-    def __init__(self, space: Workspace) -> None:
-        super().__init__(space)
-        self._space = space
-        self._waiting: deque[Errand] = deque()
-        self._current: Errand | None = None
+class JobQueue(QObject):
+    noticed = Signal(object)  # what was done, or why it was refused
+
+    def __init__(self, parent: QObject) -> None:
+        super().__init__(parent)
+        self._waiting: deque[Waiting] = deque()
+        self._current: Waiting | None = None
         self.job = Job(self)
         self.job.finished.connect(self._done)
-        self.job.refused.connect(space.noticed)
+        self.job.refused.connect(self.noticed)
         self.job.busy_changed.connect(self._go_on)
 
     def run(
@@ -46,4 +46,4 @@ class Errands(QObject):
         if then:
             then(result)
         if done:
-            self._space.noticed.emit(done)
+            self.noticed.emit(done)
