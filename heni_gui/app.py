@@ -14,7 +14,7 @@ from PySide6.QtWidgets import QApplication, QMessageBox
 
 from heni_gui.models.appearance import preferences
 from heni_gui.models.recovery import Copy, Recovery, left_behind, recovery_folder
-from heni_gui.views.dialogs import message_box
+from heni_gui.views.widgets.dialogs import message_box
 from heni_gui.window import MainWindow
 
 TITLE_BAR = 40  # pixels, at most

@@ -8,8 +8,8 @@ from PySide6.QtCore import Qt, Signal
 from PySide6.QtWidgets import QFrame, QSizePolicy, QStackedWidget, QWidget
 
 from heni_gui.models.bundle import Models
-from heni_gui.views.panel import Panel
-from heni_gui.views.parts import STRETCH, button, column, row, scrolling, styled
+from heni_gui.views.widgets.basics import STRETCH, button, column, row, scrolling, styled
+from heni_gui.views.widgets.panel import Panel
 
 # Each name is a module in heni_gui.panels, with a class such as RunsPanel.
 PANELS = {

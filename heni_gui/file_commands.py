@@ -15,14 +15,14 @@ from engine.files.exports.export import OF_ANSWERS, export
 from engine.files.work import SUFFIX
 from heni_gui.models.bundle import Models
 from heni_gui.models.tables import ENCODING_LABELS
-from heni_gui.views.dialogs import (
+from heni_gui.views.data.table_dialog import TableDialog
+from heni_gui.views.widgets.dialogs import (
     ask_what_to_open,
     ask_where_to_save,
     has_answers,
     message_box,
     offer,
 )
-from heni_gui.views.table_dialog import TableDialog
 
 # For each export: its menu text, and its file's suffix and kind.
 EXPORTS = {

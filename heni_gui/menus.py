@@ -14,8 +14,8 @@ from heni_gui.models import edits
 from heni_gui.models.appearance import SCHEMES
 from heni_gui.models.bundle import Models
 from heni_gui.models.document import recent_files
-from heni_gui.views.dialogs import message_box
-from heni_gui.views.parts import tooltip
+from heni_gui.views.widgets.basics import tooltip
+from heni_gui.views.widgets.dialogs import message_box
 
 Keys = QKeySequence.StandardKey
 PICTURES = {"network": "&Network Graph", "boundary": "Decision &Boundary", "loss": "&Loss Curve"}

@@ -10,13 +10,13 @@ from heni_gui.menus import Menus
 from heni_gui.models.appearance import ASSETS
 from heni_gui.models.bundle import Models
 from heni_gui.views.advice_line import AdviceLine
-from heni_gui.views.boundary import BoundaryView
 from heni_gui.views.lesson_card import LessonCard
-from heni_gui.views.loss import LossView
-from heni_gui.views.network_card import NetworkCard
-from heni_gui.views.parts import box, column, row
+from heni_gui.views.network.network_card import NetworkCard
+from heni_gui.views.plots.boundary import BoundaryView
+from heni_gui.views.plots.loss import LossView
 from heni_gui.views.sidebar import Sidebar
 from heni_gui.views.transport import Transport
+from heni_gui.views.widgets.basics import box, column, row
 
 GAP = 8
 PLOTS_SHARE = 0.285  # of the window's width

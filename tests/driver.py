@@ -16,8 +16,8 @@ from PySide6.QtWidgets import (
 )
 
 from engine.net.network import Parameter
-from heni_gui.views.panel import Panel
-from heni_gui.views.still import Still
+from heni_gui.views.plots.static_plot import StaticPlot
+from heni_gui.views.widgets.panel import Panel
 from heni_gui.window import MainWindow
 
 LEFT, Key = Qt.MouseButton.LeftButton, Qt.Key
@@ -47,14 +47,14 @@ class Driver:
 
     def at_rest(self):
         panels = [p for p in self.window.findChildren(Panel) if p.isVisible()]
-        stills = [still for panel in panels for still in panel.findChildren(Still)]
+        plots = [plot for panel in panels for plot in panel.findChildren(StaticPlot)]
         return (
             self.space.settled
             and self.models.advice.settled
             and not self.models.appearance.announcing.isActive()
             and not any(job.busy for job in self.models.jobs)
             and all(panel.fresh for panel in panels)
-            and not any(still.pending for still in stills)
+            and not any(plot.pending for plot in plots)
         )
 
     def settle(self):

@@ -9,7 +9,7 @@ from PySide6.QtGui import QImage
 from PySide6.QtWidgets import QApplication, QLineEdit
 
 from heni_gui.threads.worker import SPEEDS, USUAL_SPEED
-from heni_gui.views.table_dialog import TableDialog
+from heni_gui.views.data.table_dialog import TableDialog
 from tests.driver import Driver, spin
 
 FOLDER = Path(__file__).parents[1] / "docs" / "pictures"

@@ -12,8 +12,8 @@ from engine.net.network import Network, Parameter
 from engine.settings import TABLE_OPTIONS
 from heni_gui.models.workspace import Workspace
 
-MOST_LAYERS = 12
-MOST_NEURONS = 512
+MOST_LAYERS_OFFERED = 12
+MOST_NEURONS_OFFERED = 512
 MOST_DRAWN = 3000
 MOST_TYPED_ROWS, MOST_TYPED_COLUMNS = 256, 8
 ERASER_REACH = 0.6

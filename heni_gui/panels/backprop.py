@@ -14,9 +14,7 @@ from engine.backprop.worksheet import Explanation, as_html, stage_title
 from engine.net.network import BIAS, Parameter
 from engine.training.names import neuron_name
 from heni_gui.models.bundle import Models
-from heni_gui.views.grid import Grid
-from heni_gui.views.panel import Panel
-from heni_gui.views.parts import (
+from heni_gui.views.widgets.basics import (
     STRETCH,
     Line,
     box,
@@ -28,6 +26,8 @@ from heni_gui.views.parts import (
     scrolling,
     with_menu,
 )
+from heni_gui.views.widgets.grid import Grid
+from heni_gui.views.widgets.panel import Panel
 
 ROWS_LISTED = 200
 

@@ -10,18 +10,18 @@ from engine.plots.functions import draw_functions
 from engine.plots.palette import line_colour
 from heni_gui.models.appearance import tint
 from heni_gui.models.bundle import Models
-from heni_gui.views.panel import Panel
-from heni_gui.views.parts import label, row
-from heni_gui.views.still import Still
+from heni_gui.views.plots.static_plot import StaticPlot
+from heni_gui.views.widgets.basics import label, row
+from heni_gui.views.widgets.panel import Panel
 
 
 class FunctionsPanel(Panel):
     def __init__(self, models: Models) -> None:
         super().__init__(models)
-        self._still = Still(models, "functions", "Activations and their derivatives")
+        self._plot = StaticPlot(models, "functions", "Activations and their derivatives")
         self._formulas = label(name="formulas")
         self._formulas.setTextFormat(Qt.TextFormat.RichText)
-        self.setLayout(row((self._still, 1), self._formulas, spacing=10))
+        self.setLayout(row((self._plot, 1), self._formulas, spacing=10))
         self._shown: object = None
         self.follow(self.space.setup_changed, models.appearance.changed)
 
@@ -30,7 +30,7 @@ class FunctionsPanel(Panel):
         if (in_use, theme) == self._shown:
             return
         self._shown = in_use, theme
-        self._still.show_drawing(partial(draw_functions, in_use=in_use))
+        self._plot.show_drawing(partial(draw_functions, in_use=in_use))
         lines = [f"<tr style='color:{theme.muted}'><td></td><td>f(z)</td><td>f′(z)</td></tr>"]
         for index, (name, own) in enumerate(ACTIVATIONS.items()):
             mark = f"<span style='color:{line_colour(index)}'>●</span> {own.short_label}"

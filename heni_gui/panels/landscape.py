@@ -8,9 +8,9 @@ from engine.analysis.landscape import Landscape, survey
 from engine.plots.comparisons import draw_landscape
 from heni_gui.models.bundle import Models
 from heni_gui.threads.jobs import Report
-from heni_gui.views.panel import Panel, Starter
-from heni_gui.views.parts import STRETCH, box, choice, column, label, row
-from heni_gui.views.still import Still
+from heni_gui.views.plots.static_plot import StaticPlot
+from heni_gui.views.widgets.basics import STRETCH, box, choice, column, label, row
+from heni_gui.views.widgets.panel import Panel, Starter
 
 ABOUT = (
     "The network has {count:,} parameters, and this is one flat slice through them: the plane that "
@@ -24,11 +24,11 @@ class LandscapePanel(Panel):
         self._subject = choice(
             "landscape_of", "Landscape of", "Whose path to draw.", self.outdate, 10
         )
-        self._still = Still(models, "landscape", "The loss landscape")
+        self._plot = StaticPlot(models, "landscape", "The loss landscape")
         self._about = label(role="muted", name="landscape_about", wrap=True)
         self._job = models.new_job()
         self._job.finished.connect(self._show)
-        self._job.refused.connect(self._still.say)
+        self._job.refused.connect(self._plot.say)
         self._starter = Starter(
             self._job,
             "Draw",
@@ -40,7 +40,7 @@ class LandscapePanel(Panel):
         side = box(
             column(self._subject, row(self._starter, STRETCH), self._about, STRETCH, spacing=8)
         )
-        self.setLayout(row((side, 1), (self._still, 3), spacing=10))
+        self.setLayout(row((side, 1), (self._plot, 3), spacing=10))
         self._race_seen: object = None
         self.follow(models.race.job.busy_changed)
         self.follow_at_rest()
@@ -54,7 +54,7 @@ class LandscapePanel(Panel):
         self._race_seen = race.runs if raced else self._race_seen
         if self.space.running and self._subject.value() == "run":
             self._job.discard()
-            self._still.say("The landscape is drawn when training rests.")
+            self._plot.say("The landscape is drawn when training rests.")
         else:
             self._survey()
 
@@ -64,7 +64,7 @@ class LandscapePanel(Panel):
             runs = {name: run.up_to(run.latest) for name, run in self.models.race.runs.items()}
         paths = [run for run in runs.values() if run]
         if not paths:
-            self._still.say("There is no run to draw.")
+            self._plot.say("There is no run to draw.")
             return
 
         def work(report: Report) -> tuple[Landscape, list[str], int]:
@@ -75,7 +75,7 @@ class LandscapePanel(Panel):
     def _show(self, result: tuple[Landscape, list[str], int]) -> None:
         land, names, count = result
         self._about.setText(ABOUT.format(count=count, rows=land.rows))
-        self._still.show_drawing(partial(draw_landscape, land=land, names=names))
+        self._plot.show_drawing(partial(draw_landscape, land=land, names=names))
 
     def hideEvent(self, event: QHideEvent) -> None:
         if self._job.busy:

@@ -9,10 +9,10 @@ from engine.arrays import Array
 from engine.plots.layers import LAYER_PLOTS, Inside, LayerPlot, draw_layers
 from engine.training.diagnosis.layer_stats import gradient_history, hidden_view
 from heni_gui.models.bundle import Models
-from heni_gui.views.canvas import TURN_MILLISECONDS, LiveCanvas
-from heni_gui.views.panel import Panel
-from heni_gui.views.parts import Line, box, choice, column, describe, row
-from heni_gui.views.pictures import Picture, offer_picture
+from heni_gui.views.plots.canvas import TURN_MILLISECONDS, LiveCanvas
+from heni_gui.views.plots.pictures import Picture, offer_picture
+from heni_gui.views.widgets.basics import Line, box, choice, column, describe, row
+from heni_gui.views.widgets.panel import Panel
 
 HISTORY_EVERY = 0.5  # seconds, in training
 HISTORY_POINTS = 40

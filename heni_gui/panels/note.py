@@ -4,8 +4,8 @@ from PySide6.QtCore import QSignalBlocker
 from PySide6.QtWidgets import QPlainTextEdit
 
 from heni_gui.models.bundle import Models
-from heni_gui.views.panel import Panel
-from heni_gui.views.parts import describe, row
+from heni_gui.views.widgets.basics import describe, row
+from heni_gui.views.widgets.panel import Panel
 
 
 class NotePanel(Panel):

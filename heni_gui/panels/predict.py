@@ -18,12 +18,9 @@ from engine.phrases import listed
 from engine.plots.palette import shades
 from engine.training.model import Model
 from heni_gui.models.bundle import Models
-from heni_gui.views.dialogs import ask_what_to_open, ask_where_to_save, has_answers
-from heni_gui.views.digit_pad import DigitPad
-from heni_gui.views.graph_painter import as_image
-from heni_gui.views.grid import Grid, tidy
-from heni_gui.views.panel import UNTRAINED, Panel
-from heni_gui.views.parts import (
+from heni_gui.views.data.digit_pad import DigitPad
+from heni_gui.views.network.graph_painter import as_image
+from heni_gui.views.widgets.basics import (
     STRETCH,
     Line,
     box,
@@ -35,6 +32,9 @@ from heni_gui.views.parts import (
     row,
     tooltip,
 )
+from heni_gui.views.widgets.dialogs import ask_what_to_open, ask_where_to_save, has_answers
+from heni_gui.views.widgets.grid import Grid, tidy
+from heni_gui.views.widgets.panel import UNTRAINED, Panel
 
 WEIGHT_PICTURES = (5, 8)  # down and across
 WEIGHTS_HEIGHT = 135

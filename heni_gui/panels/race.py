@@ -10,11 +10,11 @@ from engine.plots.loss import CLOCKS, LossPlot, rival_traces
 from engine.plots.palette import Theme
 from engine.training.names import subject_of
 from heni_gui.models.bundle import Models
-from heni_gui.views.canvas import LiveCanvas
-from heni_gui.views.grid import Grid
-from heni_gui.views.panel import Panel, Starter
-from heni_gui.views.parts import Line, choice, column, describe, label, row, switch
-from heni_gui.views.pictures import Picture, offer_picture
+from heni_gui.views.plots.canvas import LiveCanvas
+from heni_gui.views.plots.pictures import Picture, offer_picture
+from heni_gui.views.widgets.basics import Line, choice, column, describe, label, row, switch
+from heni_gui.views.widgets.grid import Grid
+from heni_gui.views.widgets.panel import Panel, Starter
 
 
 class RacePanel(Panel):

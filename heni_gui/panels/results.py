@@ -8,10 +8,10 @@ from engine.analysis.results import Results, results
 from engine.data.dataset import Dataset
 from engine.plots.results import draw_results, results_in_words
 from heni_gui.models.bundle import Models
-from heni_gui.views.grid import Grid
-from heni_gui.views.panel import UNTRAINED, Panel
-from heni_gui.views.parts import Line, choice, column, row
-from heni_gui.views.still import Still
+from heni_gui.views.plots.static_plot import StaticPlot
+from heni_gui.views.widgets.basics import Line, choice, column, row
+from heni_gui.views.widgets.grid import Grid
+from heni_gui.views.widgets.panel import UNTRAINED, Panel
 
 INPUTS_LISTED = 12
 
@@ -24,7 +24,7 @@ class ResultsPanel(Panel):
     def __init__(self, models: Models) -> None:
         super().__init__(models, delay=100)
         self._summary = Line(name="results_summary")
-        self._still = Still(
+        self._plot = StaticPlot(
             models, "results", "The answers against the truth, and the inputs that matter"
         )
         self._listing = choice(
@@ -38,7 +38,7 @@ class ResultsPanel(Panel):
         self._job = models.new_job()
         self._job.finished.connect(self._show)
         left, right = (
-            column((self._still, 1), self._note, spacing=0),
+            column((self._plot, 1), self._note, spacing=0),
             column(self._listing, (self._table, 1), spacing=2),
         )
         self.setLayout(column(self._summary, (row((left, 2), (right, 1), spacing=10), 1)))
@@ -52,7 +52,7 @@ class ResultsPanel(Panel):
             self._show_table()
             self._summary.say("")
             self._note.say("")
-            self._still.say(
+            self._plot.say(
                 "The results are worked out when training rests." if run else "There is no run."
             )
             return
@@ -65,7 +65,7 @@ class ResultsPanel(Panel):
             f"{UNTRAINED} " * self.space.shows_random_weights + results_in_words(found)
         )
         self._note.say(found.importance_note)
-        self._still.show_drawing(partial(draw_results, found=found))
+        self._plot.show_drawing(partial(draw_results, found=found))
         lists = {"mistakes": "Rows most wrong", "inputs": "Inputs that matter"}
         self._listing.offer(({"classes": "Each class"} if found.confusion else {}) | lists)
         self._show_table()

@@ -12,11 +12,20 @@ from engine.plots.palette import line_colour
 from engine.training.names import run_names
 from engine.training.run import Run
 from heni_gui.models.bundle import Models
-from heni_gui.views.grid import tidy
-from heni_gui.views.icons import icon
-from heni_gui.views.panel import Panel
-from heni_gui.views.parts import STRETCH, box, button, column, describe, row, switch, tooltip
-from heni_gui.views.still import Still
+from heni_gui.views.plots.static_plot import StaticPlot
+from heni_gui.views.widgets.basics import (
+    STRETCH,
+    box,
+    button,
+    column,
+    describe,
+    row,
+    switch,
+    tooltip,
+)
+from heni_gui.views.widgets.grid import tidy
+from heni_gui.views.widgets.icons import icon
+from heni_gui.views.widgets.panel import Panel
 
 COMPARED_AT_FIRST = 4  # of the newest, on the same data
 MOST_COMPARED = 8
@@ -56,9 +65,11 @@ class RunsPanel(Panel):
         self._log = switch(
             "Log", "runs_log", "Show the loss on a logarithmic axis.", self.outdate, on=True
         )
-        self._still = Still(models, "comparison", "The ticked runs' training losses and boundaries")
+        self._plot = StaticPlot(
+            models, "comparison", "The ticked runs' training losses and boundaries"
+        )
         listing = box(column(table, row(self._bring, self._pin, self._delete, STRETCH, self._log)))
-        self.setLayout(row((listing, 3), (self._still, 5), spacing=10))
+        self.setLayout(row((listing, 3), (self._plot, 5), spacing=10))
         self.follow(self.space.kept.changed, models.appearance.changed)
         self.follow_at_rest()
 
@@ -116,7 +127,7 @@ class RunsPanel(Panel):
             table.setCurrentCell(self._runs.index(selected) if selected in self._runs else 0, 0)
         self._show_buttons()
         if not compared:
-            self._still.say(
+            self._plot.say(
                 "Tick runs to compare them."
                 if runs
                 else "Each run that you train is kept here, to compare."
@@ -126,6 +137,6 @@ class RunsPanel(Panel):
             [run.up_to(run.latest) for run in compared],
             [names[run] for run in compared],
         )
-        self._still.show_drawing(
+        self._plot.show_drawing(
             partial(draw_runs, runs=copies, names=titles, log=self._log.isChecked())
         )

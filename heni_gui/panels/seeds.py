@@ -17,10 +17,10 @@ from engine.training.metrics import score_name, solved_in_words
 from engine.training.names import subject_of
 from heni_gui.models.bundle import Models
 from heni_gui.threads.jobs import Report
-from heni_gui.views.graph_painter import as_image
-from heni_gui.views.panel import Panel, Starter
-from heni_gui.views.parts import Count, Line, column, describe, row, tooltip
-from heni_gui.views.still import Still
+from heni_gui.views.network.graph_painter import as_image
+from heni_gui.views.plots.static_plot import StaticPlot
+from heni_gui.views.widgets.basics import Count, Line, column, describe, row, tooltip
+from heni_gui.views.widgets.panel import Panel, Starter
 
 SIDE = 34
 MOST_SEEDS = 1000
@@ -63,7 +63,7 @@ class SeedsPanel(Panel):
             sweep.job, "Train seeds", "seeds", tip, lambda: sweep.start({}, self._count.value())
         )
         self._verdict, self._meaning = Line("heading", "verdict"), Line("small", "solved_means")
-        self._band = Still(models, "seeds", "The median loss and its band")
+        self._band = StaticPlot(models, "seeds", "The median loss and its band")
         tip = "Each start's final answer. A cross marks those that failed. Click one to open it."
         self._gallery = gallery = describe(QListWidget(), "gallery", "Final boundaries", tip)
         gallery.setViewMode(QListWidget.ViewMode.IconMode)

@@ -13,11 +13,11 @@ from engine.files.exports.csv_text import CSV_ENCODING, csv_text
 from engine.plots.comparisons import draw_sweep, sweep_grid
 from engine.settings import OPTIONS, TABLE_OPTIONS
 from heni_gui.models.bundle import Models
-from heni_gui.views.dialogs import ask_where_to_save
-from heni_gui.views.grid import Grid
-from heni_gui.views.panel import Panel, Starter
-from heni_gui.views.parts import Count, Line, button, choice, column, describe, label, row
-from heni_gui.views.still import Still
+from heni_gui.views.plots.static_plot import StaticPlot
+from heni_gui.views.widgets.basics import Count, Line, button, choice, column, describe, label, row
+from heni_gui.views.widgets.dialogs import ask_where_to_save
+from heni_gui.views.widgets.grid import Grid
+from heni_gui.views.widgets.panel import Panel, Starter
 
 SUGGESTIONS = {
     "hidden": "2, 3, 4, 8",
@@ -78,8 +78,8 @@ class SweepPanel(Panel):
         self._starter = Starter(
             sweep.job, "Sweep", "sweep", "Train every combination.", self._start
         )
-        self._still = Still(models, "sweep", "The sweep's chart. Click a cell to open it.")
-        self._still.clicked.connect(self._open_cell)
+        self._plot = StaticPlot(models, "sweep", "The sweep's chart. Click a cell to open it.")
+        self._plot.clicked.connect(self._open_cell)
         self._table = Grid(
             "sweep_table",
             "The sweep's table",
@@ -110,7 +110,7 @@ class SweepPanel(Panel):
         foot = row(self._measure, (self._warning, 1), self._save)
         self.setLayout(
             column(
-                controls, (row((self._still, 1), (self._table, 1), spacing=10), 1), foot, spacing=4
+                controls, (row((self._plot, 1), (self._table, 1), spacing=10), 1), foot, spacing=4
             )
         )
         sweep.progressed.connect(lambda: self._starter.show_share(sweep.share_done))
@@ -136,13 +136,13 @@ class SweepPanel(Panel):
         self._warning.say(FLATTERY if outcomes else "")
         self._show_table()
         if outcomes:
-            self._still.show_drawing(
+            self._plot.show_drawing(
                 partial(
                     draw_sweep, trials=trials, outcomes=outcomes, by_score=self._measure.value()
                 )
             )
         else:
-            self._still.say(
+            self._plot.say(
                 "Training…"
                 if self._sweep.job.busy
                 else "Try each value from several starts, and compare."

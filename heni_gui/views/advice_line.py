@@ -6,7 +6,7 @@ from PySide6.QtWidgets import QFrame, QProgressBar
 from engine.settings import in_words
 from heni_gui.models import edits
 from heni_gui.models.bundle import Models
-from heni_gui.views.parts import button, label, row, styled
+from heni_gui.views.widgets.basics import button, label, row, styled
 
 NOTICE_MILLISECONDS = 3000  # and more for each letter
 LETTER_MILLISECONDS = 90

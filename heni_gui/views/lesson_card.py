@@ -5,7 +5,7 @@ from functools import partial
 from PySide6.QtWidgets import QFrame
 
 from heni_gui.models.bundle import Models
-from heni_gui.views.parts import STRETCH, Line, box, button, column, label, row, styled
+from heni_gui.views.widgets.basics import STRETCH, Line, box, button, column, label, row, styled
 
 MOST_CHOICES = 4
 

@@ -9,11 +9,21 @@ from engine.data.sources import kind_of
 from engine.settings import GENERATOR_OPTIONS, OPTIONS
 from heni_gui.models import edits
 from heni_gui.models.bundle import Models
-from heni_gui.views.controls import control_for
-from heni_gui.views.data_picker import DataPicker
-from heni_gui.views.parts import STRETCH, Item, box, button, column, label, row, scrolling, styled
-from heni_gui.views.pens import Pens
-from heni_gui.views.truth_table import TruthTable
+from heni_gui.views.data.data_picker import DataPicker
+from heni_gui.views.data.pens import Pens
+from heni_gui.views.data.truth_table import TruthTable
+from heni_gui.views.widgets.basics import (
+    STRETCH,
+    Item,
+    box,
+    button,
+    column,
+    label,
+    row,
+    scrolling,
+    styled,
+)
+from heni_gui.views.widgets.controls import control_for
 
 WIDTH = 282
 LABEL_WIDTH = 84

@@ -7,9 +7,7 @@ from PySide6.QtWidgets import QFrame, QToolButton, QWidget
 from engine.settings import OPTIONS
 from heni_gui.models.bundle import Models
 from heni_gui.threads.worker import SPEEDS
-from heni_gui.views.controls import control_for
-from heni_gui.views.icons import icon
-from heni_gui.views.parts import (
+from heni_gui.views.widgets.basics import (
     STRETCH,
     Line,
     Slider,
@@ -22,6 +20,8 @@ from heni_gui.views.parts import (
     styled,
     with_menu,
 )
+from heni_gui.views.widgets.controls import control_for
+from heni_gui.views.widgets.icons import icon
 
 WIDTHS = {"activation": 138, "mode": 104, "batch_size": 70, "lr": 82}
 ROOMY_WIDTH, NARROWEST = 1150, 770  # below the first, buttons lose their words

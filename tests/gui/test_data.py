@@ -2,7 +2,7 @@ import pytest
 from PySide6.QtWidgets import QMenu, QMessageBox
 
 from engine.data.sources import BUILT_IN
-from heni_gui.views import dialogs
+from heni_gui.views.widgets import dialogs
 from tests.driver import Key
 
 

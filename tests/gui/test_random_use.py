@@ -30,12 +30,12 @@ from PySide6.QtWidgets import (
 )
 
 from engine.settings import OPTIONS, as_text
-from heni_gui.views import dialogs
-from heni_gui.views.canvas import LiveCanvas
-from heni_gui.views.controls import OptionChoice, OptionCount, OptionNumber
-from heni_gui.views.digit_pad import DigitPad
-from heni_gui.views.graph import Graph
-from heni_gui.views.still import Still
+from heni_gui.views.data.digit_pad import DigitPad
+from heni_gui.views.network.graph import Graph
+from heni_gui.views.plots.canvas import LiveCanvas
+from heni_gui.views.plots.static_plot import StaticPlot
+from heni_gui.views.widgets import dialogs
+from heni_gui.views.widgets.controls import OptionChoice, OptionCount, OptionNumber
 from tests.driver import LEFT, Driver, Key, spin
 
 ACTIONS, SEED = int(os.environ.get("HENI_ACTIONS", 300)), int(os.environ.get("HENI_SEED", 0))
@@ -49,7 +49,7 @@ KEYS = [
     Key.Key_Return,
 ]
 TYPED = ["0", "1", "2", "3", "7", "40", "0.5", "-2", "1e9", "1e-30", "", "<b>$x", "2,3"]
-SURFACES = (Graph, LiveCanvas, Still, DigitPad)
+SURFACES = (Graph, LiveCanvas, StaticPlot, DigitPad)
 KINDS = (
     QAbstractButton,
     QComboBox,

@@ -8,7 +8,7 @@ from PySide6.QtWidgets import QApplication
 import engine
 from engine.settings import OPTIONS, TABLE_OPTIONS, as_text
 from heni_gui.threads.worker import Worker
-from heni_gui.views.controls import SLIDERS
+from heni_gui.views.widgets.controls import SLIDERS
 from heni_gui.window import MainWindow
 from tests.driver import Key, spin
 

@@ -23,7 +23,7 @@ from engine.phrases import listed
 if TYPE_CHECKING:
     from pandas import DataFrame
 
-__all__ = ["TABLE_SUFFIXES", "Progress", "UnknownEncoding", "read_pasted", "read_table"]
+__all__ = ["TABLE_SUFFIXES", "OnProgress", "UnknownEncoding", "read_pasted", "read_table"]
 
 TABLE_SUFFIXES = (
     *(".csv", ".tsv", ".tab", ".txt", ".data", ".dat"),
@@ -36,13 +36,13 @@ BLOCK_BYTES = 500_000
 PIECE_CELLS = 1_000_000  # parsed at once; a cell of text counts as ten
 MOST_WRAPPINGS = 2  # as in a zip that holds table.csv.gz
 
-Progress = Callable[[float], object]
+OnProgress = Callable[[float], object]
 
 
 def read_table(
     path: str | PathLike[str],
     sheet: str | int | None = None,
-    progress: Progress | None = None,
+    progress: OnProgress | None = None,
     *,
     expected: Sequence[str] = (),
     encoding: str | None = None,
@@ -74,7 +74,7 @@ def read_table(
 
 
 def read_pasted(
-    text: str, progress: Progress | None = None, *, expected: Sequence[str] = ()
+    text: str, progress: OnProgress | None = None, *, expected: Sequence[str] = ()
 ) -> Table:
     data = text.encode(errors="replace")
     reading = _Reading("Pasted table", progress, expected)
@@ -84,7 +84,7 @@ def read_pasted(
 @dataclass(frozen=True)
 class _Reading:
     name: str
-    progress: Progress | None
+    progress: OnProgress | None
     expected: Sequence[str]
     encoding: str | None = None
     code_page: str | None = None

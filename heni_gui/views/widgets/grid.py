@@ -6,7 +6,7 @@ from typing import Any
 from PySide6.QtCore import QAbstractTableModel, QModelIndex, QObject, QPersistentModelIndex, Qt
 from PySide6.QtWidgets import QTableView
 
-from heni_gui.views.parts import describe, tooltip
+from heni_gui.views.widgets.basics import describe, tooltip
 
 Index = QModelIndex | QPersistentModelIndex
 # As plain numbers, which compare far faster: Qt asks for seven roles of every cell.

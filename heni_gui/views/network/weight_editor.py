@@ -8,7 +8,7 @@ from engine.net.network import Parameter
 from engine.training.names import parameter_name
 from heni_gui.models import edits
 from heni_gui.models.workspace import Workspace
-from heni_gui.views.parts import Line, Slider, column, describe, read_number, styled
+from heni_gui.views.widgets.basics import Line, Slider, column, describe, read_number, styled
 
 SLIDER_REACH, SLIDER_STEP = 5, 0.05
 

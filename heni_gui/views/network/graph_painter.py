@@ -12,7 +12,7 @@ from engine.plots.graph import weight_colour
 from engine.plots.graph_layout import edge_style, strengths
 from engine.plots.palette import NEGATIVE, POSITIVE, Theme
 from heni_gui.models.backprop import Spotlight
-from heni_gui.views.diagram import Diagram
+from heni_gui.views.network.diagram import Diagram
 
 Align = Qt.AlignmentFlag
 MARKS = {"dead": "✕", "saturated": "∼"}

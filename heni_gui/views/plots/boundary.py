@@ -12,9 +12,19 @@ from engine.plots.figures import BOUNDARY_SIZE
 from engine.plots.palette import Theme
 from heni_gui.models import edits
 from heni_gui.models.bundle import Models
-from heni_gui.views.canvas import LiveCanvas, left_held
-from heni_gui.views.parts import Line, box, choice, column, describe, label, row, styled, switch
-from heni_gui.views.pictures import Picture, offer_picture
+from heni_gui.views.plots.canvas import LiveCanvas, left_held
+from heni_gui.views.plots.pictures import Picture, offer_picture
+from heni_gui.views.widgets.basics import (
+    Line,
+    box,
+    choice,
+    column,
+    describe,
+    label,
+    row,
+    styled,
+    switch,
+)
 
 PEN_SPACING = 11  # pixels between the points of a stroke
 PICK_REACH = 14

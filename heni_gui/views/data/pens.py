@@ -8,7 +8,7 @@ from engine.data.sources import kind_of
 from engine.plots.palette import class_colour
 from heni_gui.models import edits
 from heni_gui.models.bundle import Models
-from heni_gui.views.parts import button, column, label, row
+from heni_gui.views.widgets.basics import button, column, label, row
 
 MARKS = "●■▲◆▼✚✖◀▶⬢"  # the plots' markers, as letters
 

@@ -8,7 +8,7 @@ from PySide6.QtWidgets import QCheckBox, QComboBox, QWidget
 
 from engine.settings import OPTIONS, Settings, as_text
 from heni_gui.models.workspace import Workspace
-from heni_gui.views.parts import (
+from heni_gui.views.widgets.basics import (
     Choice,
     Count,
     Slider,

@@ -20,8 +20,7 @@ from engine.settings import COLUMN_LISTS, OPTIONS, TASKS
 from heni_gui.models import edits
 from heni_gui.models.bundle import Models
 from heni_gui.models.tables import ENCODING_LABELS
-from heni_gui.views.grid import Grid, tidy
-from heni_gui.views.parts import (
+from heni_gui.views.widgets.basics import (
     STRETCH,
     box,
     button,
@@ -33,6 +32,7 @@ from heni_gui.views.parts import (
     tooltip,
     with_menu,
 )
+from heni_gui.views.widgets.grid import Grid, tidy
 
 NAME, ROLE, KIND, WHY = range(4)
 ROLES = {"input": "input", "target": "target", "ignored": "left out"}

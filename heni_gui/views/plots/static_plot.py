@@ -16,14 +16,14 @@ from PySide6.QtWidgets import QSizePolicy, QWidget
 
 from engine.plots.axes import Drawing
 from heni_gui.models.bundle import Models
-from heni_gui.views.canvas import DPI
-from heni_gui.views.parts import describe
-from heni_gui.views.pictures import Picture, offer_picture
+from heni_gui.views.plots.canvas import DPI
+from heni_gui.views.plots.pictures import Picture, offer_picture
+from heni_gui.views.widgets.basics import describe
 
 SMALLEST = (280, 150)  # pixels; any smaller, and matplotlib cannot lay the labels out
 
 
-class Still(QWidget):
+class StaticPlot(QWidget):
     clicked = Signal(float, float)  # in the data units of the first axes
 
     def __init__(self, models: Models, name: str, title: str) -> None:

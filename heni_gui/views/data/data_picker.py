@@ -13,8 +13,8 @@ from engine.data.synthetic import GATES, PATTERNS, REACH, generate, truth_table
 from engine.plots.palette import NEGATIVE, POSITIVE, Theme, class_colour, mix
 from heni_gui.models import edits
 from heni_gui.models.bundle import Models
-from heni_gui.views.icons import icon
-from heni_gui.views.parts import Line, button, column, label, row
+from heni_gui.views.widgets.basics import Line, button, column, label, row
+from heni_gui.views.widgets.icons import icon
 
 ACROSS = 6
 SIDE = 34

@@ -13,8 +13,17 @@ from engine.plots.graph_layout import GraphLayout
 from engine.settings import OPTIONS
 from heni_gui.models import edits
 from heni_gui.models.bundle import Models
-from heni_gui.views.icons import icon
-from heni_gui.views.parts import Count, button, column, describe, label, row, styled, with_menu
+from heni_gui.views.widgets.basics import (
+    Count,
+    button,
+    column,
+    describe,
+    label,
+    row,
+    styled,
+    with_menu,
+)
+from heni_gui.views.widgets.icons import icon
 
 HEIGHT = 42
 STEPPER_WIDTH = 88
@@ -63,7 +72,7 @@ class LayerControls(QFrame):
         super().__init__(parent)
         space, what = models.space, f"Neurons in hidden layer {index + 1}"
         resize = partial(edits.set_layer, space, index)
-        self.stepper = Stepper(f"layer_{index}", what, (1, edits.MOST_NEURONS), resize)
+        self.stepper = Stepper(f"layer_{index}", what, (1, edits.MOST_NEURONS_OFFERED), resize)
         tip = f"The activation of hidden layer {index + 1} alone."
         self.activation = button("", f"activation_{index}", tip, role="tiny")
         menu = with_menu(self.activation)

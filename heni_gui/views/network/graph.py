@@ -23,11 +23,11 @@ from engine.training.names import neuron_name, parameter_name
 from heni_gui.models import edits
 from heni_gui.models.bundle import Models
 from heni_gui.threads.worker import FULL_SPEED
-from heni_gui.views.diagram import Columns, Diagram, lay_out, least_size
-from heni_gui.views.graph_painter import GraphPainter
-from heni_gui.views.parts import tooltip
-from heni_gui.views.shape_bar import ShapeBar
-from heni_gui.views.weight_editor import WeightEditor
+from heni_gui.views.network.diagram import Columns, Diagram, lay_out, least_size
+from heni_gui.views.network.graph_painter import GraphPainter
+from heni_gui.views.network.shape_bar import ShapeBar
+from heni_gui.views.network.weight_editor import WeightEditor
+from heni_gui.views.widgets.basics import tooltip
 
 EDGE_SHARE = {True: 0.04, False: 0.3}  # of the time, that edges may take: at full speed, and below
 DRAG_STEP = 0.02  # of a weight, for each pixel

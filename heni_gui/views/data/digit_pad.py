@@ -16,7 +16,7 @@ from PySide6.QtWidgets import QWidget
 
 from engine.arrays import Array
 from heni_gui.models.appearance import Appearance
-from heni_gui.views.parts import describe
+from heni_gui.views.widgets.basics import describe
 
 SIDE = 150
 DOTS = 4  # along one pixel of the data

@@ -12,10 +12,20 @@ from engine.training.metrics import Scores, score_name
 from engine.training.problem import Problem
 from heni_gui.models.bundle import Models
 from heni_gui.models.workspace import Workspace
-from heni_gui.views.canvas import LiveCanvas, left_held
-from heni_gui.views.icons import icon
-from heni_gui.views.parts import Line, Slider, button, column, describe, label, row, styled, switch
-from heni_gui.views.pictures import Picture, offer_picture
+from heni_gui.views.plots.canvas import LiveCanvas, left_held
+from heni_gui.views.plots.pictures import Picture, offer_picture
+from heni_gui.views.widgets.basics import (
+    Line,
+    Slider,
+    button,
+    column,
+    describe,
+    label,
+    row,
+    styled,
+    switch,
+)
+from heni_gui.views.widgets.icons import icon
 
 REPLAY_MILLISECONDS = 20
 REPLAY_FRAMES = 250

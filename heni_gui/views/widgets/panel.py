@@ -8,7 +8,7 @@ from PySide6.QtWidgets import QFrame, QProgressBar
 
 from heni_gui.models.bundle import Models
 from heni_gui.threads.jobs import Job
-from heni_gui.views.parts import button, row
+from heni_gui.views.widgets.basics import button, row
 
 UNTRAINED = "The network is not trained yet, so this comes from random weights."
 

@@ -21,9 +21,8 @@ from engine.data.sources import kind_of
 from engine.digits import exact, readable
 from heni_gui.models import edits
 from heni_gui.models.bundle import Models
-from heni_gui.views import dialogs
-from heni_gui.views.grid import tidy
-from heni_gui.views.parts import (
+from heni_gui.views.widgets import dialogs
+from heni_gui.views.widgets.basics import (
     STRETCH,
     button,
     column,
@@ -33,6 +32,7 @@ from heni_gui.views.parts import (
     row,
     with_menu,
 )
+from heni_gui.views.widgets.grid import tidy
 
 ROWS_IN_VIEW = 8
 

@@ -9,10 +9,10 @@ from engine.plots.figures import GRAPH_SIZE
 from engine.plots.graph import draw_graph
 from heni_gui.models import edits
 from heni_gui.models.bundle import Models
-from heni_gui.views.graph import Graph
-from heni_gui.views.parts import Line, column, label, row, scrolling, styled
-from heni_gui.views.pictures import Picture, offer_picture
-from heni_gui.views.shape_bar import Stepper
+from heni_gui.views.network.graph import Graph
+from heni_gui.views.network.shape_bar import Stepper
+from heni_gui.views.plots.pictures import Picture, offer_picture
+from heni_gui.views.widgets.basics import Line, column, label, row, scrolling, styled
 
 
 class NetworkCard(QFrame):
@@ -21,7 +21,7 @@ class NetworkCard(QFrame):
         styled(self, "card")
         self._models, space = models, models.space
         set_count = partial(edits.set_layer_count, space)
-        self._layers = Stepper("hidden", "Hidden layers", (0, edits.MOST_LAYERS), set_count)
+        self._layers = Stepper("hidden", "Hidden layers", (0, edits.MOST_LAYERS_OFFERED), set_count)
         self._size = Line("muted", "network_size")
         self.graph = Graph(models)
         parts = (label("Network", "heading"), (self._size, 1), label("Hidden layers", "muted"))

@@ -15,7 +15,7 @@ from engine.plots.graph_layout import CURVED_EDGES, GraphLayout, along_edges
 from heni_gui.models.appearance import Appearance
 from heni_gui.models.edits import features_in_use
 from heni_gui.models.workspace import Workspace
-from heni_gui.views import shape_bar
+from heni_gui.views.network import shape_bar
 
 NARROWEST_GAP, WIDEST_GAP = 50, 230  # between columns; a layer's controls need the first
 MARGINS, LEAST_HEIGHT, LEGEND_HEIGHT = 110, 150, 22

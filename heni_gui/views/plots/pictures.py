@@ -11,7 +11,7 @@ from engine.plots import PICTURE_FORMATS
 from engine.plots.axes import Drawing
 from engine.plots.figures import Size, render, save_picture
 from heni_gui.models.bundle import Models
-from heni_gui.views.dialogs import ask_where_to_save
+from heni_gui.views.widgets.dialogs import ask_where_to_save
 
 Picture = tuple[Drawing, Size]
 FILTERS = {form: f"{form.upper()} picture" for form in PICTURE_FORMATS}

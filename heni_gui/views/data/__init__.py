@@ -1,0 +1,1 @@
+"""Choosing, previewing, typing and drawing data."""

@@ -1,0 +1,1 @@
+"""The network graph, and the controls that lie on it."""

@@ -1,0 +1,1 @@
+"""matplotlib in the window: live canvases, and drawings that do not move."""

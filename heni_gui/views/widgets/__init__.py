@@ -1,0 +1,1 @@
+"""Building blocks that show no model of their own."""
