@@ -1,1 +1,1 @@
-"""Where rows come from, and how they become numbers."""
+"""Where rows come from, and how they become a network's numbers. Nothing here knows of layers."""

@@ -1,1 +1,1 @@
-"""The .heni file and the exports."""
+"""The .heni file: its schema, saving, loading, and the upgrade of older formats."""

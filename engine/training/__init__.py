@@ -1,1 +1,1 @@
-"""Training a network on data, and understanding what happened."""
+"""From a setup to a run: the problem, its batches, the trainer, and what the trainer hands out."""

@@ -1,1 +1,1 @@
-"""State that a feature brings with it, each with its own signals and no widgets."""
+"""The workspace, and the state that each feature adds to it: signals, and no widgets."""

@@ -3,7 +3,7 @@ import csv
 import numpy as np
 from PySide6.QtCore import Qt
 
-from heni_gui.models import kept_runs as shelf
+from heni_gui.models import kept_runs
 
 
 def names(user):
@@ -38,7 +38,7 @@ def test_runs_are_named_by_what_differs_and_can_be_brought_back(user):
 
 
 def test_only_unpinned_runs_make_room(user, monkeypatch):
-    monkeypatch.setattr(shelf, "MOST_RUNS", 2)
+    monkeypatch.setattr(kept_runs, "MOST_RUNS", 2)
     user.type("epochs", 5)
     user.panel("runs")
     user.train()
