@@ -42,13 +42,8 @@ class HeniNet:
     starts from them.
     """
 
-    __slots__ = (
-        "_by_hand",
-        "_file",
-        "layers",
-        "run",
-        "settings",
-    )  # so that `net.lr = 5` is not ignored
+    # So that `net.lr = 5` is an error, and not ignored.
+    __slots__ = ("_by_hand", "_file", "layers", "run", "settings")
 
     def __init__(
         self,
@@ -77,7 +72,7 @@ class HeniNet:
 
     @classmethod
     def from_run(cls, run: Run) -> "HeniNet":
-        net = cls(run.shape.sizes)
+        net = cls(run.architecture.dense.sizes)
         net.settings, net.run = run.settings.but(test_share=0), run
         if run.set_by_hand:
             start = run.model(run.checkpoints[0])
@@ -118,7 +113,7 @@ class HeniNet:
         """Train afresh. Raises Diverged, with the last finite weights kept, if it runs away."""
         data = from_arrays(X, y)
         problem = prepare(data, self.settings, self.layers[-1])
-        sizes = problem.shape(self.settings).sizes
+        sizes = problem.architecture(self.settings).dense.sizes
         if sizes[0] != self.layers[0]:
             raise ValueError(f"The network takes {self.layers[0]} inputs, but X gives {sizes[0]}.")
         if sizes[-1] != self.layers[-1]:
@@ -130,7 +125,7 @@ class HeniNet:
         start = None
         if self._by_hand:
             parameters = unfolded(self._by_hand.network, problem.inputs, problem.target)
-            start = Network(problem.shape(self.settings), parameters)
+            start = Network(problem.architecture(self.settings), parameters)
         settings = self.settings
         if settings.task == "auto" and guess_task(data.targets, data.y) != problem.target.task:
             settings = settings.but(task=problem.target.task)  # a file has no `layers` to say it

@@ -15,7 +15,7 @@ from PySide6.QtWidgets import (
     QWidget,
 )
 
-from engine.net.network import Parameter
+from engine.net.dense_part import Parameter
 from heni_gui.views.plots.static_plot import StaticPlot
 from heni_gui.views.widgets.panel import Panel
 from heni_gui.window import MainWindow

@@ -31,10 +31,10 @@ class Landscape:
 def survey(runs: Sequence[Run], progress: Callable[[float], object] = bool) -> Landscape:
     """Runs must share a network and data. The plane goes through a lone run's end, and through
     several runs' start. `progress` may raise to cancel."""
-    shape, problem = runs[0].shape, runs[0].problem
-    if any(run.shape != shape for run in runs):
+    architecture, problem = runs[0].architecture, runs[0].problem
+    if any(run.architecture != architecture for run in runs):
         raise ValueError("Networks with different activations do not share a landscape.")
-    steps = max(2, min(MOST_STEPS, 10_000_000 // shape.parameter_count // len(runs)))
+    steps = max(2, min(MOST_STEPS, 10_000_000 // architecture.parameter_count // len(runs)))
     paths = []
     for run in runs:
         timeline = run.timeline
@@ -53,18 +53,23 @@ def survey(runs: Sequence[Run], progress: Callable[[float], object] = bool) -> L
 
     low, high = np.vstack(flat).min(axis=0), np.vstack(flat).max(axis=0)
     margin = MARGIN * np.maximum(high - low, 0.5 * (high - low).max())
-    side = 41 if shape.parameter_count < 20_000 else 15
+    side = 41 if architecture.cost < 20_000 else 15
     across, up = np.linspace(low - margin, high + margin, side).T
     places = np.stack(np.meshgrid(across, up), axis=-1).reshape(-1, 2)
     dtype = runs[0].latest.state.dtype
-    most_rows = int(min(MOST_ROWS, max(32, WORK / shape.parameter_count / len(places))))
+    most_rows = int(min(MOST_ROWS, max(32, WORK / architecture.cost / len(places))))
     x, y = (spaced(part, most_rows) for part in problem.encoded("train", dtype))
-    size = max(1, STACK_NUMBERS // (2 * shape.parameter_count + 4 * len(x) * sum(shape.sizes)))
+    size = max(
+        1,
+        STACK_NUMBERS // (2 * architecture.parameter_count + 4 * len(x) * architecture.signal_size),
+    )
     losses = []
     for first in range(0, len(places), size):
         progress(first / len(places))
         with np.errstate(all="ignore"):
-            stack = Network(shape, (origin + places[first : first + size] @ plane).astype(dtype))
+            stack = Network(
+                architecture, (origin + places[first : first + size] @ plane).astype(dtype)
+            )
             losses.append(np.asarray(LossMeter(stack, (x, y))()))
     heights = np.nan_to_num(np.concatenate(losses), nan=RUNAWAY, posinf=RUNAWAY)
     captured = float(np.square(spreads[:2]).sum() / np.square(spreads).sum())

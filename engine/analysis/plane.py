@@ -11,7 +11,7 @@ from engine.data.dataset import Dataset
 from engine.data.synthetic import REACH
 from engine.net.network import Network
 from engine.net.passes import Pass
-from engine.training.model import rows_in_memory
+from engine.training.budgets import rows_in_memory
 from engine.training.problem import Problem
 
 SIDE = 64  # samples along each axis
@@ -56,7 +56,7 @@ class Plane:
         self.rows = {
             name: spaced(rows, max(1, round(len(rows) * share))) for name, rows in parts.items()
         }
-        self._room: tuple[Network, Pass] | None = None
+        self._bound: tuple[Network, Pass] | None = None
 
     def _limits(self, column: int) -> tuple[float, float]:
         labels = self.data.inputs[column].labels
@@ -81,36 +81,37 @@ class Plane:
 
     @cached_property
     def grid(self) -> Array:
-        """(inputs + 1, samples), encoded. Other columns are held at their typical values."""
+        """(samples, inputs), encoded. Other columns are held at their typical values."""
         assert self.problem is not None
         inputs, meshes = self.problem.inputs, np.meshgrid(*map(self.samples, range(len(self.axes))))
-        grid = np.ones((inputs.width + 1, meshes[0].size), np.float32)
+        grid = np.empty((meshes[0].size, inputs.width), np.float32)
         for chunk in inputs.chunks(meshes[0].size):
             rows = np.tile(inputs.typical, (len(meshes[0].flat[chunk]), 1))
             for column, mesh in zip(self.axes, meshes, strict=True):
                 labels, values = self.data.inputs[column].labels, mesh.flat[chunk]
                 rows[:, column] = values.round().clip(0, len(labels) - 1) if labels else values
             with np.errstate(over="ignore"):
-                grid[:-1, chunk] = inputs.encode(rows).T
+                grid[chunk] = inputs.encode(rows)
         return grid
 
     def look(self, network: Network) -> Look:
         """One forward pass feeds every picture. Call it from one thread at a time."""
         assert self.problem is not None
-        samples = self.grid.shape[1]
-        if self._room is None or self._room[0].shape != network.shape:
-            own = Network(network.shape, np.empty(network.shape.parameter_count, np.float32))
-            self._room = own, Pass(own, gcd(samples, 2 ** int(log2(rows_in_memory(own.shape)))))
-        own, room = self._room
+        architecture, samples = network.architecture, len(self.grid)
+        if self._bound is None or self._bound[0].architecture != architecture:
+            own = Network(architecture, np.empty(architecture.parameter_count, np.float32))
+            rows = gcd(samples, 2 ** int(log2(rows_in_memory(architecture))))
+            self._bound = own, Pass(own, rows)
+        own, through = self._bound
         pieces = []
         with np.errstate(all="ignore"):
             own.parameters[...] = network.parameters
-            for start in range(0, samples, room.rows):
-                outputs = room.predict(self.grid[:, start : start + room.rows])
-                hidden = (layer.a[:MOST_NEURONS].copy() for layer in room.layers[:-1])
-                pieces.append([*hidden, outputs.copy()])
+            for start in range(0, samples, through.rows):
+                through.predict(self.grid[start : start + through.rows])
+                *hidden, last = through.neurons()
+                pieces.append([*(layer.a[:MOST_NEURONS].copy() for layer in hidden), last.a.copy()])
             whole = pieces[0] if len(pieces) == 1 else map(np.hstack, zip(*pieces, strict=True))
-            *layers, outputs = map(self._picture, [self.grid[:-1][:MOST_NEURONS], *whole])
+            *layers, outputs = map(self._picture, [self.grid.T[:MOST_NEURONS], *whole])
             # In the user's units they may be large or far from zero, so these stay float64.
             return Look(layers, self.problem.target.decode(outputs.T).T)
 

@@ -174,7 +174,7 @@ def _importances(
     random = np.random.default_rng([0, 2])
     inputs, all_rows = problem.inputs, len(rows)
     width = len(inputs.columns)
-    affordable = SHUFFLE_WORK // (network.shape.parameter_count + 20 * sum(network.shape.sizes))
+    affordable = SHUFFLE_WORK // (network.architecture.cost + 10 * network.architecture.signal_size)
     count = min(all_rows, int(np.clip(affordable // width, *SHUFFLED_ROWS)))
     rows = np.sort(random.choice(rows, count, replace=False))
     columns = np.sort(random.permutation(width)[: max(10, affordable // count)])

@@ -11,7 +11,7 @@ from engine.arrays import Array
 from engine.backprop.update import Update
 from engine.net import optimizers
 from engine.net.activations import ACTIVATIONS
-from engine.net.network import BIAS, Parameter
+from engine.net.dense_part import BIAS, Parameter
 
 MOST_TERMS = 5
 
@@ -53,7 +53,7 @@ def _input_symbol(layer: int, index: str) -> str:
 class Formulas:
     def __init__(self, update: Update, decimals: int = 4) -> None:
         self.update, self.decimals = update, decimals
-        self._shape = update.before.shape
+        self._architecture = update.architecture
         self._last = len(update.z) - 1
 
     def number(self, value: float) -> str:
@@ -90,7 +90,7 @@ class Formulas:
         terms, note = self._sum(update.inputs(layer), matrix[:-1, j])
         weights = f"w_{{i,{j + 1}}}^{{({layer + 1})}}"
         own_z, own_a = symbol("z", layer, j), symbol("a", layer, j)
-        function = (*self._shape.activations, self._shape.output)[layer]
+        function = (*self.update.before.activations, self._architecture.output)[layer]
         lines = [
             f"{own_z} = Σ_{{i}} {_input_symbol(layer, 'i')} {weights} + {symbol('b', layer, j)}",
             f"= {terms} + {self._factor(matrix[-1, j])}",
@@ -110,13 +110,13 @@ class Formulas:
         )
 
     def _loss(self, which: Parameter) -> Working:
-        update, shape = self.update, self._shape
+        update, architecture = self.update, self._architecture
         a, y = update.a[-1], update.y
         shown = np.sort(np.argsort(-update.loss_terms, kind="stable")[:MOST_TERMS])
-        if shape.loss == "squared":
+        if architecture.loss == "squared":
             formula = "½ Σ_{j} (a_{j} − y_{j})^{2}"
             terms = [f"½ ({self.number(a[j])} − {self._factor(y[j])})^{{2}}" for j in shown]
-        elif shape.output == "softmax":
+        elif architecture.output == "softmax":
             formula, shown = "−Σ_{j} y_{j} ln a_{j}", shown[y[shown] != 0]
             terms = [f"(−{self.number(y[j])} × ln {self.number(a[j])})" for j in shown]
         else:
@@ -135,11 +135,13 @@ class Formulas:
         )
 
     def _backward(self, which: Parameter) -> Working:
-        update, shape, (layer, _, j) = self.update, self._shape, which
+        update, architecture, (layer, _, j) = self.update, self._architecture, which
         own, result = symbol("δ", layer, j), f"= {self.number(update.deltas[layer][j])}"
         if layer < self._last:
             terms, note = self._sum(update.before.weights[layer + 1][j], update.deltas[layer + 1])
-            slope = f"{ACTIVATIONS[shape.activations[layer]].symbol}′({symbol('z', layer, j)})"
+            slope = (
+                f"{ACTIVATIONS[update.before.activations[layer]].symbol}′({symbol('z', layer, j)})"
+            )
             passed = f"Σ_{{k}} w_{{{j + 1},k}}^{{({layer + 2})}} δ_{{k}}^{{({layer + 2})}}"
             note += " The slope includes dropout's factor." * bool(update.settings.dropout)
             return Working(
@@ -156,14 +158,14 @@ class Formulas:
             f"{self.number(a)} − {self._factor(y)}",
         )
         words = "δ = ∂L/∂z is the neuron's share of the blame."
-        if shape.loss == "cross_entropy":
+        if architecture.loss == "cross_entropy":
             words += " With cross-entropy, the output's slope cancels."
-        elif shape.output == "softmax":
+        elif architecture.output == "softmax":
             mean_error = float((update.a[-1] - update.y) @ update.a[-1])
             error = f"{symbol('a', layer, j)} ({error} − Σ_{{k}} (a_{{k}} − y_{{k}}) a_{{k}})"
             numbers = f"{self.number(a)} × ({numbers} − {self._factor(mean_error)})"
-        elif shape.output != "linear":
-            function = ACTIVATIONS[shape.output]
+        elif architecture.output != "linear":
+            function = ACTIVATIONS[architecture.output]
             error = f"({error}) {function.symbol}′({symbol('z', layer, j)})"
             numbers = f"({numbers}) × {self._factor(function.derivative(update.z[-1])[j])}"
         return Working(words, [f"{own} = {error}", f"= {numbers}", result])

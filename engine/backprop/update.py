@@ -5,8 +5,11 @@ from dataclasses import dataclass, replace
 import numpy as np
 
 from engine.arrays import Array
+from engine.net.activations import ACTIVATIONS
+from engine.net.architecture import Architecture
+from engine.net.dense_part import BIAS, DensePart, Parameter
 from engine.net.losses import add_penalty_gradient
-from engine.net.network import BIAS, Network, Parameter
+from engine.net.network import Network
 from engine.net.passes import Pass
 from engine.settings import Settings
 from engine.training.checkpoint import Checkpoint
@@ -23,6 +26,7 @@ class Update:
     `batch_inputs` and `batch_deltas`, which are (neurons, some rows of its batch)."""
 
     problem: Problem
+    architecture: Architecture
     settings: Settings
     row: int  # in the data set
     place: int  # where the row's batch begins in the epoch
@@ -38,11 +42,11 @@ class Update:
     batch_deltas: list[Array]
     loss_terms: Array
     loss_after: float
-    before: Network
-    gradient: Network  # the batch's mean, without the penalty
-    after: Network
-    memory_before: list[Network]
-    memory_after: list[Network]
+    before: DensePart
+    gradient: DensePart  # the batch's mean, without the penalty
+    after: DensePart
+    memory_before: list[DensePart]
+    memory_after: list[DensePart]
     diverges: bool
 
     @property
@@ -83,52 +87,54 @@ def explain(
     else:
         own = int(np.searchsorted(train_rows, row))
     place, position = trainer.place_of(own), int(np.argmax(order == own))
-    shape = trainer.network.shape
+    architecture = trainer.network.architecture
 
     with np.errstate(all="ignore"):
         batch_rows = trainer.sum_gradients(place)
-        gradient = Network(shape, trainer.gradient.parameters / batch_rows)
+        gradient = Network(architecture, trainer.gradient.parameters / batch_rows)
         first = position - (position - place) % batches.piece_rows
         piece = batches.pieces(start.epoch, first)[0]
         piece.backward()
-        layers, column = piece.room.layers, position - first
-        shown = [column, *(other for other in range(piece.room.rows) if other != column)][
-            :ROWS_SHOWN
-        ]
-        inputs = [sent[:, shown] for sent in (piece.x, *(layer.sent for layer in layers[:-1]))]
+        layers, column = piece.through.neurons(), position - first
+        others = (other for other in range(piece.rows) if other != column)
+        shown = [column, *others][:ROWS_SHOWN]
+        inputs = [np.vstack([layer.x[:, shown], np.ones(len(shown))]) for layer in layers]
         batch_deltas = [layer.delta[:, shown] for layer in layers]
-        z, a, slopes = (
-            [getattr(layer, name)[:, column].copy() for layer in layers]
-            for name in ("z", "a", "slope")
-        )
-        x, y = piece.x[:, [column]], piece.y[:, [column]]
-        loss_terms = piece.room.loss_terms(piece.x, piece.y)[:, column]
+        z = [layer.z[:, column].copy() for layer in layers]
+        a = [layer.a[:, column].copy() for layer in layers]
+        hidden = zip(architecture.dense.activations, z, strict=False)
+        slopes = [ACTIVATIONS[name].derivative(own) for name, own in hidden]
+        for slope, mask in zip(slopes, piece.masks, strict=False):
+            slope *= mask[:, column]
+        x, y = piece.x[[column]], piece.y[[column]]
+        loss_terms = piece.through.loss_terms(piece.x, piece.y)[:, column]
         trainer.train_batch(place)
         end = trainer.checkpoint()
-        after = Network(shape, end.parameters)
+        after = Network(architecture, end.parameters)
         loss_after = float(Pass(after, 1).loss_terms(x, y).sum())
 
     return Update(
         problem=problem,
+        architecture=architecture,
         settings=settings,
         row=int(train_rows[own]),
         place=place,
         in_turn=place == start.row,
         number=start.updates + 1,
         batch_rows=batch_rows,
-        y=y[:, 0],
+        y=y[0],
         z=z,
         a=a,
-        slopes=slopes[:-1],
+        slopes=slopes,
         deltas=[delta[:, 0] for delta in batch_deltas],
         batch_inputs=inputs,
         batch_deltas=batch_deltas,
         loss_terms=loss_terms,
         loss_after=loss_after,
-        before=Network(shape, start.parameters),
-        gradient=gradient,
-        after=after,
-        memory_before=[Network(shape, memory) for memory in start.state[1:]],
-        memory_after=[Network(shape, memory) for memory in end.state[1:]],
+        before=Network(architecture, start.parameters).dense,
+        gradient=gradient.dense,
+        after=after.dense,
+        memory_before=[Network(architecture, memory).dense for memory in start.state[1:]],
+        memory_after=[Network(architecture, memory).dense for memory in end.state[1:]],
         diverges=trainer.stop == "diverged",
     )

@@ -7,7 +7,7 @@ from dataclasses import dataclass
 from engine.backprop.formulas import Formulas, Stage, Working, stages
 from engine.backprop.update import Update
 from engine.data.dataset import SUBSCRIPTS
-from engine.net.network import BIAS, Parameter
+from engine.net.dense_part import BIAS, Parameter
 from engine.training.names import SUPERSCRIPTS
 
 MOST_WORKINGS = 12  # in one stage

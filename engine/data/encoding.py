@@ -136,7 +136,6 @@ class InputCoding:
 
     def unseen_notes(self, columns: Sequence[Array]) -> list[str]:
         """On each column with a category that training never met."""
-        rows = len(columns[0])
         counts = {
             column.name: int((~np.isin(values, seen) & ~np.isnan(values)).sum())
             for column, seen, values in zip(self.columns, self.seen, columns, strict=True)
@@ -144,9 +143,7 @@ class InputCoding:
         }
         return [
             f"{name} has a category not seen in training in {counted(count, 'row')}. "
-            "There it counts as none of the known ones."
-            if rows > 1
-            else f"That {name} is new: not seen in training, it counts as none of the known ones."
+            f"Where {name} is new, it counts as none of the known ones."
             for name, count in counts.items()
             if count
         ]

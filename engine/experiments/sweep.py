@@ -11,10 +11,10 @@ import numpy as np
 from engine.arrays import Array
 from engine.net.network import Network
 from engine.settings import GENERATOR_OPTIONS, OPTIONS, READING_OPTIONS, TABLE_OPTIONS, as_text
+from engine.training.budgets import rows_at_once
 from engine.training.metrics import evaluate, solved
-from engine.training.model import chunk_rows
 from engine.training.problem import Problem, prepare
-from engine.training.randomness import ORDERS_AT_ONCE
+from engine.training.randomness import FORMAT_ORDER_BLOCK
 from engine.training.setup import Setup
 from engine.training.stack import Stack
 from engine.training.trainer import RUNAWAY
@@ -38,8 +38,8 @@ class Trial:
     @property
     def work(self) -> int:
         settings = self.setup.settings
-        weights = self.problem.shape(settings).parameter_count + 50  # a row's own overhead
-        return weights * len(self.problem.rows["train"]) * (settings.epochs or 0) * len(self.seeds)
+        cost = self.problem.architecture(settings).cost + 50  # a row's own overhead
+        return cost * len(self.problem.rows["train"]) * (settings.epochs or 0) * len(self.seeds)
 
 
 @dataclass(frozen=True, eq=False)
@@ -82,7 +82,9 @@ class Outcome:
         return self.trial.setup.but(seed=self.trial.seeds[index])
 
     def network(self, index: int) -> Network:
-        return Network(self.trial.problem.shape(self.trial.setup.settings), self.parameters[index])
+        return Network(
+            self.trial.problem.architecture(self.trial.setup.settings), self.parameters[index]
+        )
 
     def summary(self) -> dict[str, Any]:
         plain = (int, float, str, type(None))
@@ -180,9 +182,10 @@ def carry_out(trials: Sequence[Trial], proceed: Proceed) -> Iterator[Outcome]:
 
 
 def _stack_size(trial: Trial) -> int:
-    shape, rows = trial.problem.shape(trial.setup.settings), len(trial.problem.data)
-    numbers = 8 * shape.parameter_count + 6 * min(rows, chunk_rows(shape)) * sum(shape.sizes)
-    most = max(1, STACK_BYTES // (8 * (numbers + 2 * max(rows, ORDERS_AT_ONCE))))
+    architecture, rows = trial.problem.architecture(trial.setup.settings), len(trial.problem.data)
+    signals = min(rows, rows_at_once(architecture)) * architecture.signal_size
+    numbers = 8 * architecture.parameter_count + 6 * signals
+    most = max(1, STACK_BYTES // (8 * (numbers + 2 * max(rows, FORMAT_ORDER_BLOCK))))
     return -(-len(trial.seeds) // -(-len(trial.seeds) // most))  # stacks of about one size
 
 

@@ -92,7 +92,7 @@ class _Packer:
 
     def _start(self, start: Network) -> schema.SavedStart:
         return schema.SavedStart(
-            sizes=list(start.shape.sizes), parameters=self._array(start.parameters)
+            sizes=list(start.architecture.dense.sizes), parameters=self._array(start.parameters)
         )
 
     def _table(self, table: Table) -> schema.SavedTable:

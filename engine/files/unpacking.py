@@ -15,8 +15,9 @@ from engine.data.target import TargetCoding
 from engine.experiments.sweep import Outcome, SweepResult, Trial
 from engine.files import schema
 from engine.files.work import Work
+from engine.net.architecture import Architecture
 from engine.net.losses import PAIRS
-from engine.net.network import Network, Shape
+from engine.net.network import Network
 from engine.net.optimizers import OPTIMIZERS
 from engine.settings import OPTIONS, make_settings
 from engine.training.checkpoint import Change, Checkpoint, Record
@@ -145,8 +146,9 @@ class Unpacker:
         )
 
     def _start(self, saved: schema.SavedStart) -> Network:
-        shape = Shape(tuple(saved.sizes), (), "", "")  # only its sizes are ever used
-        return Network(shape, self._array(saved.parameters, (shape.parameter_count,)))
+        straight = ["linear"] * (len(saved.sizes) - 2)  # only its sizes are ever used
+        architecture = Architecture.fully_connected(saved.sizes, straight, "linear", "squared")
+        return Network(architecture, self._array(saved.parameters, (architecture.parameter_count,)))
 
     def _setup(self, saved: schema.SavedSetup) -> Setup:
         source: Source
@@ -170,9 +172,9 @@ class Unpacker:
             self._problems[saved.problem],
             len(Record._fields),
         )
-        shape, count = problem.shape(setup.settings), len(saved.settings)
+        architecture, count = problem.architecture(setup.settings), len(saved.settings)
         slots = 1 + len(OPTIMIZERS[setup.settings.optimizer].memory)
-        states = self._array(saved.states, (count, slots, shape.parameter_count), gaps=True)
+        states = self._array(saved.states, (count, slots, architecture.parameter_count), gaps=True)
         states.flags.writeable = False
         places = self._array(saved.places, (count, fields + 5), gaps=True)
         curve = self._array(saved.curve, (None, fields), gaps=True)
@@ -234,7 +236,7 @@ class Unpacker:
         solved, diverged, *scores = self._array(saved.members, (4, None), gaps=True)
         epochs = self._array(saved.epochs, (None,))
         losses = self._array(saved.losses, (len(epochs), len(solved)))
-        count = trial.problem.shape(trial.setup.settings).parameter_count
+        count = trial.problem.architecture(trial.setup.settings).parameter_count
         parameters = self._array(saved.parameters, (None, count), gaps=True)
         _require(len(epochs), 0 < len(solved) <= len(trial.seeds), len(parameters) <= len(solved))
         train, test = scores

@@ -1,1 +1,5 @@
-"""The mathematics of a network, in numpy alone."""
+"""The mathematics of a network, in numpy alone.
+
+In reading order: steps, layers/, activations, architecture, network, passes, losses,
+optimizers, initializers.
+"""

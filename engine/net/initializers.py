@@ -9,7 +9,8 @@ from numpy.random import Generator
 
 from engine.arrays import Array
 from engine.net.activations import ACTIVATIONS
-from engine.net.network import Network, Shape
+from engine.net.architecture import Architecture
+from engine.net.network import Network
 
 
 def glorot(random: Generator, inputs: int, outputs: int) -> Array:
@@ -38,11 +39,16 @@ INITIALIZERS = {
 }
 
 
-def first_parameters(shape: Shape, init: str, scale: float, random: Generator) -> Array:
-    """`auto` is He for a layer of rectifiers and Glorot for any other."""
-    network = Network(shape, np.zeros(shape.parameter_count))
-    suited = ["he" if ACTIVATIONS[name].rectifier else "glorot" for name in shape.activations]
-    for weights, own in zip(network.weights, [*suited, "glorot"], strict=True):
-        initializer = INITIALIZERS[own if init == "auto" else init]
-        weights[...] = scale * initializer.draw(random, *weights.shape)
+def first_parameters(
+    architecture: Architecture, init: str, scale: float, random: Generator
+) -> Array:
+    """`auto` is He before a rectifier and Glorot before anything else."""
+    network = Network(architecture, np.zeros(architecture.parameter_count))
+    for place, W in enumerate(network.arrays):
+        if W.size:
+            suited = (
+                "he" if ACTIVATIONS[architecture.activation_after(place)].rectifier else "glorot"
+            )
+            initializer = INITIALIZERS[suited if init == "auto" else init]
+            W[:-1] = scale * initializer.draw(random, *W[:-1].shape)
     return network.parameters

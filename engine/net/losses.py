@@ -1,23 +1,24 @@
 """Output functions, losses, and the error term δ = ∂loss/∂z that each pair gives.
 
 Arrays here are (..., outputs, rows). A loss returns one term for each output and row;
-a row's loss is their sum.
+a row's loss is their sum. Every δ begins as the error a − y.
 """
 
 from collections.abc import Callable
 from dataclasses import dataclass
-from math import inf
+from functools import partial
 
 import numpy as np
 
 from engine.arrays import Array
 from engine.net.activations import ACTIVATIONS, softmax
+from engine.net.steps import Steps, run
 
 
 @dataclass(frozen=True)
 class Output:
     label: str
-    apply: Callable[[Array, Array], object]
+    apply: Callable[[Array, Array], Steps]
     limits: tuple[float, float]
 
 
@@ -30,7 +31,7 @@ OUTPUTS = {
     "logistic": _like_activation("logistic"),
     "softmax": Output("Softmax", softmax, (0, 1)),
     "tanh": _like_activation("tanh"),
-    "linear": Output("Linear", np.positive, (-inf, inf)),
+    "linear": _like_activation("linear"),
 }
 LOSSES = {"cross_entropy": "Cross-entropy", "squared": "Squared"}
 
@@ -38,7 +39,7 @@ LOSSES = {"cross_entropy": "Cross-entropy", "squared": "Squared"}
 @dataclass(frozen=True)
 class Loss:
     terms: Callable[[Array, Array], Array]  # (z, y)
-    delta: Callable[[Array, Array, Array], object]  # (a, y, out)
+    to_delta: Callable[[Array, Array], Steps]  # (a, δ): turns δ from a − y into ∂loss/∂z
 
 
 def logistic_cross_entropy(z: Array, y: Array) -> Array:
@@ -60,25 +61,30 @@ def squared(output: str) -> Loss:
 
     def terms(z: Array, y: Array) -> Array:
         a = np.empty_like(z)
-        OUTPUTS[output].apply(z, a)
+        run(OUTPUTS[output].apply(z, a))
         halved: Array = 0.5 * np.square(a - y)
         return halved
 
-    def delta(a: Array, y: Array, out: Array) -> None:
-        ACTIVATIONS[output].slope(a, a, out)  # an output's slope follows from a alone
-        out *= a - y
+    def times_slope(a: Array, delta: Array) -> Steps:
+        slope = np.empty_like(a)
+        steps = ACTIVATIONS[output].slope(a, a, slope)  # an output's slope follows from a alone
+        return [*steps, partial(np.multiply, delta, slope, delta)]
 
-    def softmax_delta(a: Array, y: Array, out: Array) -> None:
-        error = a - y  # every output depends on every z, hence the sum
-        np.multiply(a, error - (error * a).sum(axis=-2, keepdims=True), out)
+    def through_softmax(a: Array, delta: Array) -> Steps:
+        """Every output depends on every z, hence the sum."""
+        return [lambda: np.multiply(a, delta - (delta * a).sum(axis=-2, keepdims=True), delta)]
 
-    return Loss(terms, softmax_delta if output == "softmax" else delta)
+    return Loss(terms, {"softmax": through_softmax, "linear": as_it_is}.get(output, times_slope))
+
+
+def as_it_is(a: Array, delta: Array) -> Steps:
+    return []
 
 
 # With cross-entropy the output's slope cancels, and δ is simply a − y.
 PAIRS = {
-    ("logistic", "cross_entropy"): Loss(logistic_cross_entropy, np.subtract),
-    ("softmax", "cross_entropy"): Loss(softmax_cross_entropy, np.subtract),
+    ("logistic", "cross_entropy"): Loss(logistic_cross_entropy, as_it_is),
+    ("softmax", "cross_entropy"): Loss(softmax_cross_entropy, as_it_is),
     **{(output, "squared"): squared(output) for output in OUTPUTS},
 }
 

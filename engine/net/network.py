@@ -1,77 +1,46 @@
-"""A network's shape and its parameters.
+"""A network: an architecture, and a number for each of its parameters.
 
-All parameters lie in one flat array, so that an optimizer moves them in a few numpy calls.
-Each layer is a view of it: the matrix W[from, to], with the biases as one more row.
-A leading axis on that array makes it a stack of networks of the same shape.
+All parameters lie in one flat array, so that an optimizer moves them in a few numpy calls, and
+each layer's W is a view of it. One more axis in front makes a stack of networks, which train in
+the same calls as one.
 """
 
-from dataclasses import dataclass
 from functools import cached_property
-from itertools import pairwise
-from typing import NamedTuple
+from math import prod
 
 import numpy as np
 
 from engine.arrays import Array
-
-
-@dataclass(frozen=True)
-class Shape:
-    sizes: tuple[int, ...]  # inputs, hidden layers, outputs
-    activations: tuple[str, ...]  # one for each hidden layer
-    output: str
-    loss: str
-
-    @cached_property
-    def parameter_count(self) -> int:
-        return sum((inputs + 1) * outputs for inputs, outputs in pairwise(self.sizes))
-
-    def __str__(self) -> str:
-        return "-".join(map(str, self.sizes))
-
-
-BIAS = -1
-
-
-class Parameter(NamedTuple):
-    """One weight or, with the source BIAS, one bias."""
-
-    layer: int
-    source: int
-    target: int
+from engine.net.architecture import Architecture
+from engine.net.dense_part import DensePart
 
 
 class Network:
-    def __init__(self, shape: Shape, parameters: Array) -> None:
-        self.shape = shape
+    def __init__(self, architecture: Architecture, parameters: Array) -> None:
+        self.architecture = architecture
         self.parameters = parameters
         self.dtype = parameters.dtype
         self.stack = parameters.shape[:-1]  # () for a single network
-        self.matrices: list[Array] = []
-        start = 0
-        for inputs, outputs in pairwise(shape.sizes):
-            end = start + (inputs + 1) * outputs
-            self.matrices.append(parameters[..., start:end].reshape(*self.stack, -1, outputs))
-            start = end
+        self.arrays: list[Array] = []  # each layer's W, which is empty if it has no parameters
+        end = 0
+        for dims in architecture.parameter_dims:
+            dims = dims or (0,)
+            start, end = end, end + prod(dims)
+            self.arrays.append(parameters[..., start:end].reshape(*self.stack, *dims))
 
-    @property
+    @cached_property
     def weights(self) -> list[Array]:
-        return [matrix[..., :-1, :] for matrix in self.matrices]
+        return [W[..., :-1, :] for W in self.arrays if W.size]
 
-    @property
+    @cached_property
     def biases(self) -> list[Array]:
-        return [matrix[..., -1, :] for matrix in self.matrices]
+        return [W[..., -1, :] for W in self.arrays if W.size]
 
-    def has(self, which: Parameter) -> bool:
-        sizes = self.shape.sizes[which.layer :]
-        return len(sizes) > 1 and which.source < sizes[0] and which.target < sizes[1]
-
-    def __getitem__(self, which: Parameter) -> float:
-        return float(self.matrices[which.layer][which.source, which.target])
-
-    def __setitem__(self, which: Parameter, value: float) -> None:
-        self.matrices[which.layer][which.source, which.target] = value
+    @cached_property
+    def dense(self) -> DensePart:
+        layout = self.architecture.dense
+        return DensePart(layout, [self.arrays[place] for place in layout.places])
 
     def zeros_like(self) -> "Network":
         """The same layout filled with zeros: a gradient has a number for every parameter."""
-        return Network(self.shape, np.zeros_like(self.parameters))
+        return Network(self.architecture, np.zeros(self.parameters.shape, self.dtype))

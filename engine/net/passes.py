@@ -1,117 +1,119 @@
-"""The forward and the backward pass. Training, plots and the backprop view all use these.
+"""The forward and the backward pass. Training, plots and the Backprop panel all use this one.
 
-On paper a layer is z = x W + b, with one row of x for each example. Here the arrays are kept
-the other way round, (neurons, rows), and what a layer sends on ends with a row of ones. The
-biases are the last row of the layer's matrix, so one product gives the whole of z.
+Forward, each layer takes its step, from the first to the last. Backward, the loss gives the last
+layer its δ, and each layer takes its step back, from the last to the first.
 """
 
-from itertools import accumulate, groupby, pairwise
+from math import prod
+from typing import NamedTuple
 
 import numpy as np
 
 from engine.arrays import Array
-from engine.net.activations import ACTIVATIONS
+from engine.net.layers.layer import Signal
 from engine.net.losses import OUTPUTS, PAIRS
 from engine.net.network import Network
+from engine.net.steps import Steps, run
+
+MOST_COPIED = 30_000  # inputs of a batch
 
 
-def with_ones(x: Array, dtype: np.dtype) -> Array:
-    """Rows of inputs, each followed by the 1 that multiplies the biases."""
-    rows = np.ones((len(x), x.shape[1] + 1), dtype)
-    rows[:, :-1] = x
-    return rows
+class Neurons(NamedTuple):
+    """A dense layer's numbers in a pass, each (neurons, rows)."""
 
-
-class Layer:
-    """One layer's numbers, as views of arrays that are made once."""
-
+    x: Array
     z: Array
-    a: Array
-
-    def __init__(self, matrix: Array, gradient: Array, numbers: Array) -> None:
-        self.matrix_t = matrix.mT
-        self.weights = matrix[..., :-1, :]
-        self.gradient = gradient
-        self.z, self.a, self.slope, self.delta = numbers[:4, ..., : matrix.shape[-1], :]
-        self.delta_t = self.delta.mT
-        self.sent = numbers[1]  # a, and the row of ones
+    a: Array  # before any dropout
+    delta: Array  # ∂L/∂z
 
 
 class Pass:
-    """Room to send a fixed number of rows through a network, and their error back.
+    """The arrays for sending a fixed number of rows through a network, and their error back.
 
-    With `dropout`, the caller fills `keep` before each pass: 0 for a neuron that is dropped,
-    and 1 / (1 − dropout) for the others.
+    x is (rows, inputs) and y is (rows, outputs), as in the data. All networks of a stack get the
+    same rows, unless `own_rows` says that x and y have the stack's axis too.
     """
 
     def __init__(
-        self, network: Network, rows: int, gradient: Network | None = None, dropout: bool = False
+        self, network: Network, rows: int, gradient: Network | None = None, own_rows: bool = False
     ) -> None:
-        shape = network.shape
+        self.architecture = architecture = network.architecture
         self.rows = rows
-        self.gradient = gradient or network.zeros_like()
-        self._dot = np.matmul if network.stack else np.ndarray.dot  # dot is the faster
-        self._loss = PAIRS[shape.output, shape.loss]
-        self._output = OUTPUTS[shape.output].apply
+        self.network, self.gradient = network, gradient or network.zeros_like()
+        self.signals = _make_signals(network, rows, own_rows)
+        self._inputs = self.signals[0].value.mT
+        self._z, self._delta = self.signals[-1].value, self.signals[-1].gradient
+        self._a = np.empty_like(self._delta)
+        self._loss = PAIRS[architecture.output, architecture.loss]
+        self._output = OUTPUTS[architecture.output].apply(self._z, self._a)
+        self._to_delta = self._loss.to_delta(self._a, self._delta)
+        self._steps = [self._bind(place) for place in range(len(architecture.layers))]
+        self._join_steps()
+        self.masks = [signal.mask for signal in self.signals if signal.mask is not None]
 
-        # z, a, slope and δ of every hidden layer; with dropout also what is left of a, and why.
-        edges = [0, *accumulate(size + 1 for size in shape.sizes[1:-1])]
-        numbers = np.zeros((6 if dropout else 4, *network.stack, edges[-1], rows), network.dtype)
-        numbers[1::3, ..., [edge - 1 for edge in edges[1:]], :] = 1
-        own = [numbers[..., start:end, :] for start, end in pairwise(edges)]
-        own.append(np.zeros((4, *network.stack, shape.sizes[-1], rows), network.dtype))
-        self.layers = list(map(Layer, network.matrices, self.gradient.matrices, own))
-        self.last = self.layers[-1]
-        self.keep = numbers[5] if dropout else None
+    def _bind(self, place: int) -> tuple[Steps, Steps]:
+        W, dW = self.network.arrays[place], self.gradient.arrays[place]
+        x, y = self.signals[place : place + 2]
+        forward, backward = self.architecture.layers[place].bind(W, dW, x, y)
+        return forward, backward if y.needs_gradient else []
 
-        self._forward = []
-        for layer, name, views in zip(self.layers, shape.activations, own, strict=False):
-            masked = (views[5, ..., :-1, :], views[4, ..., :-1, :]) if dropout else None
-            layer.sent = views[4] if dropout else layer.sent
-            self._forward.append((layer, ACTIVATIONS[name].apply, masked))
-        self._backward = list(zip(self.layers[:0:-1], self.layers[-2::-1], strict=True))
-        self._hidden_slopes = numbers[2]
+    def _join_steps(self) -> None:
+        self._to_z = [step for forward, _ in self._steps for step in forward]
+        self._forward = self._to_z + self._output
+        self._backward = self._to_delta + [step for _, back in self._steps[::-1] for step in back]
 
-        # Neighbouring layers with one activation get their slopes in one call.
-        self._slopes = []
-        first = 0
-        for name, group in groupby(shape.activations):
-            last = first + len(list(group))
-            z, a, slope = numbers[:3, ..., edges[first] : edges[last], :]
-            self._slopes.append((ACTIVATIONS[name].slope, z, a, slope))
-            first = last
-
-    def forward(self, x: Array) -> Array:
-        """From x, (inputs + 1, rows), to the last layer's z."""
-        dot = self._dot
-        for layer, activate, masked in self._forward:
-            dot(layer.matrix_t, x, layer.z)
-            activate(layer.z, layer.a)
-            if masked:
-                np.multiply(layer.a, *masked)
-            x = layer.sent
-        dot(self.last.matrix_t, x, self.last.z)
-        return self.last.z
+    def _take(self, x: Array) -> None:
+        inputs = self.signals[0]
+        if inputs.with_ones is not None:
+            self._inputs[...] = x
+        else:  # too many to copy, so the first layer is bound to them where they lie
+            inputs.value = x.astype(self.network.dtype, copy=False).mT
+            self._steps[0] = self._bind(0)
+            self._join_steps()
 
     def predict(self, x: Array) -> Array:
-        """The network's outputs, (outputs, rows)."""
-        self._output(self.forward(x), self.last.a)
-        return self.last.a
+        """The network's outputs, (rows, outputs). The next pass writes over them."""
+        self._take(x)
+        run(self._forward)
+        return self._a.mT
 
     def loss_terms(self, x: Array, y: Array) -> Array:
-        return self._loss.terms(self.forward(x), y)
+        """(outputs, rows): a row's loss is the sum of its terms."""
+        self._take(x)
+        run(self._to_z)
+        return self._loss.terms(self._z, y.mT)
 
     def backward(self, x: Array, y: Array) -> None:
         """Go forward, then back. Leaves in `gradient` the sum of the rows' gradients."""
-        dot = self._dot
-        self._loss.delta(self.predict(x), y, self.last.delta)
-        for slope_of, z, a, slope in self._slopes:
-            slope_of(z, a, slope)
-        if self.keep is not None:
-            self._hidden_slopes *= self.keep
-        for layer, before in self._backward:
-            dot(before.sent, layer.delta_t, layer.gradient)  # ∂loss/∂W = a δ
-            dot(layer.weights, layer.delta, before.delta)  # δ = (W δ) f'(z)
-            before.delta *= before.slope
-        first = self.layers[0]
-        dot(x, first.delta_t, first.gradient)
+        self._take(x)
+        for step in self._forward:
+            step()
+        np.subtract(self._a, y.mT, self._delta)
+        for step in self._backward:
+            step()
+
+    def neurons(self) -> list[Neurons]:
+        """The numbers of each dense layer, to look at."""
+        found = []
+        for place in self.architecture.dense.places:
+            x, z, *later = self.signals[place : place + 3]
+            a = later[0].value if later else self._a
+            found.append(Neurons(x.value, z.value, a, z.gradient))
+        return found
+
+
+def _make_signals(network: Network, rows: int, own_rows: bool) -> list[Signal]:
+    """One for the inputs, and one for what each layer sends on."""
+    architecture, stack, dtype = network.architecture, network.stack, network.dtype
+    # The inputs lie in memory row by row, as the data does, which makes them quick to copy in.
+    inputs = np.empty((*(stack if own_rows else ()), rows, prod(architecture.inputs) + 1), dtype).mT
+    sent = [np.empty((*stack, prod(dims) + 1, rows), dtype) for dims in architecture.dims[1:]]
+    signals = []
+    for place, with_ones in enumerate([inputs, *sent]):
+        with_ones[..., -1, :] = 1
+        value = with_ones[..., :-1, :]
+        follows_parameters = any(architecture.parameter_dims[:place])
+        signals.append(Signal(value, with_ones, np.empty(value.shape, dtype), follows_parameters))
+    if inputs.size > MOST_COPIED:
+        signals[0].with_ones = None
+    return signals

@@ -166,7 +166,7 @@ class Colouring:
     def weight_pictures(self, network: Network, most: int = MOST_NEURONS) -> list[Array]:
         """Where the inputs are pixels, the weights into each neuron of the first layer."""
         picture = self.plane.data.picture
-        if not picture or picture[0] * picture[1] != network.shape.sizes[0]:
+        if not picture or picture[0] * picture[1] != network.architecture.dense.sizes[0]:
             return []
         weights = network.weights[0].T[:most].reshape(-1, *picture)
         signed = weights / max(float(np.percentile(np.abs(weights), 98)), 1e-30)

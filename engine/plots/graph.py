@@ -27,17 +27,17 @@ def draw_graph(figure: Figure, theme: Theme, plane: Plane, network: Network) -> 
     width, height = 96 * inches(figure)
     axes = figure.add_axes((0, 0, 1, 1))
     axes.set_axis_off()
-    shape, problem = network.shape, plane.problem
+    architecture, problem = network.architecture, plane.problem
     left, right = (
         40 + LETTER * min(MOST_LETTERS, max(map(len, names[:12])))
         for names in (problem.inputs.names, problem.target.names)
     )
-    layout = GraphLayout(shape.sizes, left, width - right, 46, height - 36)
+    layout = GraphLayout(architecture.dense.sizes, left, width - right, 46, height - 36)
     shown, tile = layout.shown, layout.tile
     edges = int(np.dot(shown[:-1], shown[1:]))
     small = {"size": theme.font_size, "va": "center"}
 
-    for layer, matrix in enumerate(network.matrices):
+    for layer, matrix in enumerate(network.dense.matrices):
         ends = layout.edge_ends(layer, list(range(shown[layer])))
         steps = strengths(matrix[: shown[layer], : shown[layer + 1]]).ravel().tolist()
         paths = along_edges(ends, edges <= CURVED_EDGES, np.linspace(0, 1, 24)).reshape(-1, 24, 2)
@@ -53,15 +53,15 @@ def draw_graph(figure: Figure, theme: Theme, plane: Plane, network: Network) -> 
             colour = weight_colour(step, theme, edge_style(step, edges)[1])
             axes.plot(*layout.bias_spot(layer + 1, place), "o", color=colour, mec=theme.muted, ms=6)
 
-    functions = [ACTIVATIONS[name].short_label for name in shape.activations]
+    functions = [ACTIVATIONS[name].short_label for name in architecture.dense.activations]
     functions = [
         "scaled" * (problem.inputs.mean is not None),
         *functions,
-        OUTPUTS[shape.output].label,
+        OUTPUTS[architecture.output].label,
     ]
     tiles = Colouring(plane, theme).tiles(plane.look(network), network)
-    for column, size in enumerate(shape.sizes):
-        x, last = layout.xs[column], column == len(shape.sizes) - 1
+    for column, size in enumerate(architecture.dense.sizes):
+        x, last = layout.xs[column], column == len(architecture.dense.sizes) - 1
         kind = " in" if not column else " out" if last else ""
         heading = f"{size}{kind}\n{functions[column]}"
         axes.text(x, 24, heading, ha="center", color=theme.muted, **small)  # type: ignore[arg-type]

@@ -1,44 +1,48 @@
 """Deals the training rows out in batches.
 
-Rows are gathered a span at a time: many small batches in one go, or one chunk of a batch that
-is too large to go through at once. Spans depend on the shape alone, never on the size of a
-stack, so a member of a stack sees exactly what it would see by itself.
+Rows are gathered a span at a time: many small batches in one go, or one piece of a batch that
+is too large to go through at once. Spans depend on the architecture alone, never on the size of
+a stack, so a member of a stack adds up its gradients exactly as it would by itself.
 """
 
+from collections.abc import Callable
+from functools import partial
 from typing import NamedTuple
 
 import numpy as np
 
 from engine.arrays import Array
+from engine.net.layers.dropout import fill_mask
 from engine.net.network import Network
 from engine.net.passes import Pass
-from engine.training.model import chunk_rows
-from engine.training.randomness import RowOrder, Seeds, draw_keep
-
-SPAN_CELLS = 100_000  # so that gathered rows are still in the cache when they are used
-SPAN_PARAMETERS = 2_000_000  # updated in one span, so that a span takes milliseconds
-SPAN_BATCHES = 256
+from engine.net.steps import Steps, run
+from engine.training.budgets import batches_at_once, rows_at_once
+from engine.training.randomness import DropoutDraws, RowOrder, Seeds
 
 
 class Piece(NamedTuple):
-    """A batch, or a chunk of one, and the room to send it through."""
+    """A batch, or a part of one, and the pass to send it through."""
 
-    room: Pass
+    through: Pass
+    rows: int
     x: Array
     y: Array
-    keep: Array | None
+    masks: list[Array]  # for the pass's dropout layers
+    backward: Callable[[], object]  # sends it forward and back
 
-    def backward(self) -> None:
-        room, x, y, keep = self
-        if keep is not None and room.keep is not None:
-            room.keep[...] = keep
-        room.backward(x, y)
+    @classmethod
+    def bound(cls, through: Pass, x: Array, y: Array, masks: list[Array]) -> "Piece":
+        steps: Steps = [
+            partial(np.copyto, *pair) for pair in zip(through.masks, masks, strict=True)
+        ]
+        steps.append(partial(through.backward, x, y))
+        return cls(through, through.rows, x, y, masks, partial(run, steps) if masks else steps[0])
 
 
 class Span(NamedTuple):
     x: Array
     y: Array
-    keep: Array | None
+    masks: list[Array]
     pieces: list[Piece]
 
 
@@ -53,24 +57,22 @@ class Batches:
         dropout: float,
     ) -> None:
         self._x, self._y = data
-        self._network, self._gradient = network, gradient
-        self._seeds = seeds
         self._rows = len(self._x)
         self.batch_rows, self.dropout = batch_rows, dropout
+        architecture = network.architecture
         self._order = RowOrder(self._rows, seeds) if batch_rows < self._rows else None
+        self._draws = DropoutDraws(architecture, self._rows, batch_rows, seeds)
+        trained = architecture.with_dropout() if dropout else architecture
+        self._network = Network(trained, network.parameters)
+        self._gradient = Network(trained, gradient.parameters)
         self._spans: dict[int, Span] = {}
-        self._rooms: dict[int, Pass] = {}
+        self._passes: dict[int, Pass] = {}
         self._loaded = (-1, -1)
 
-        shape = network.shape
-        self.piece_rows = min(batch_rows, chunk_rows(shape))
-        self.in_chunks = batch_rows > self.piece_rows
-        batches = min(
-            SPAN_BATCHES,
-            SPAN_PARAMETERS // shape.parameter_count,
-            SPAN_CELLS // (batch_rows * sum(shape.sizes)),
-        )
-        self._span_rows = self.piece_rows * (1 if self.in_chunks else max(1, batches))
+        self.piece_rows = min(batch_rows, rows_at_once(architecture))
+        self.in_pieces = batch_rows > self.piece_rows
+        batches = 1 if self.in_pieces else batches_at_once(architecture, batch_rows)
+        self._span_rows = self.piece_rows * batches
 
     def order(self, epoch: int) -> Array:
         """The training rows as this epoch meets them. One whole batch needs no shuffling."""
@@ -79,7 +81,7 @@ class Batches:
     def pieces(self, epoch: int, row: int) -> list[Piece]:
         """What follows place `row` of this epoch, up to the end of its span."""
         start, end = row - row % self._span_rows, self._rows
-        if self.in_chunks:
+        if self.in_pieces:
             start, end = row, min(end, row - row % self.batch_rows + self.batch_rows)
         end = min(end, start + self._span_rows)
         span = self._spans.get(end - start) or self._make_span(end - start)
@@ -88,26 +90,30 @@ class Batches:
             rows = self.order(epoch)[..., start:end]
             self._x.take(rows, 0, span.x, "clip")  # "clip" writes straight into the buffer
             self._y.take(rows, 0, span.y, "clip")
-            if span.keep is not None:
-                draw_keep(span.keep, self._seeds, self.dropout, epoch, start)
+            if span.masks:
+                for mask, draws in zip(span.masks, self._draws(epoch, start, end), strict=True):
+                    fill_mask(mask, draws, self.dropout)
             self._loaded = moment
         return span.pieces[(row - start) // self.piece_rows :]
 
+    def _pass_for(self, rows: int) -> Pass:
+        if rows not in self._passes:
+            self._passes[rows] = Pass(self._network, rows, self._gradient, bool(self._order))
+        return self._passes[rows]
+
     def _make_span(self, rows: int) -> Span:
-        network = self._network
-        stack = network.stack if self._order else ()
-        x = np.empty((*stack, rows, self._x.shape[1]), network.dtype)
-        y = np.empty((*stack, rows, self._y.shape[1]), network.dtype)
-        neurons = sum(size + 1 for size in network.shape.sizes[1:-1])
-        dropping = bool(self.dropout and neurons)
-        keep = np.empty((*network.stack, rows, neurons), network.dtype) if dropping else None
+        stack, dtype = self._network.stack, self._network.dtype
+        x, y = (
+            np.empty((*(stack if self._order else ()), rows, data.shape[1]), dtype)
+            for data in (self._x, self._y)
+        )
+        like = self._pass_for(min(self.piece_rows, rows)).masks
+        masks = [np.empty((*stack, rows, mask.shape[-2]), dtype) for mask in like]
         pieces = []
         for start in range(0, rows, self.piece_rows):
-            part = (..., slice(start, start + self.piece_rows), slice(None))
             count = min(self.piece_rows, rows - start)
-            if count not in self._rooms:
-                self._rooms[count] = Pass(network, count, self._gradient, dropping)
-            mask = None if keep is None else keep[part].mT
-            pieces.append(Piece(self._rooms[count], x[part].mT, y[part].mT, mask))
-        self._spans[rows] = Span(x, y, keep, pieces)
+            part = (..., slice(start, start + count), slice(None))
+            own = [mask[part].mT for mask in masks]
+            pieces.append(Piece.bound(self._pass_for(count), x[part], y[part], own))
+        self._spans[rows] = Span(x, y, masks, pieces)
         return self._spans[rows]

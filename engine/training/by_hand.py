@@ -9,11 +9,11 @@ from engine.data.cell_reader import CellReader
 from engine.data.dataset import Dataset, finite_numbers, from_numbers
 from engine.data.encoding import InputCoding, as_rows
 from engine.data.target import TargetCoding
-from engine.net.network import Network, Shape
+from engine.net.network import Network
 from engine.phrases import listed
 from engine.settings import Settings
 from engine.training.model import Model
-from engine.training.problem import Problem, choose_output
+from engine.training.problem import Problem, architecture_for, choose_output
 
 
 def model_by_hand(layers: tuple[int, ...], settings: Settings, weights: Any, biases: Any) -> Model:
@@ -24,8 +24,8 @@ def model_by_hand(layers: tuple[int, ...], settings: Settings, weights: Any, bia
     output, loss = choose_output(
         "regression" if amounts else "classification", layers[-1] > 1, settings
     )
-    shape = Shape(layers, settings.activations, output, loss)
-    network = Network(shape, np.zeros(shape.parameter_count))
+    architecture = architecture_for(layers[0], layers[-1], settings, output, loss)
+    network = Network(architecture, np.zeros(architecture.parameter_count))
     for name, given, own in (
         ("weights", weights, network.weights),
         ("biases", biases, network.biases),
@@ -79,6 +79,6 @@ def rows_by_hand(model: Model, x: Any, y: Any) -> Problem:
                 raise ValueError(f"“{cell}” is not one of the classes: {listed(labels)}.")
             values[row, index] = classes[int(place)]
     data = Dataset("rows", "arrays", model.inputs.columns, inputs, target.columns, values)
-    every, shape = np.arange(len(data)), model.network.shape
+    every, architecture = np.arange(len(data)), model.network.architecture
     rows = {"train": every, "test": every[:0], "held": every[:0]}
-    return Problem(data, model.inputs, target, shape.output, shape.loss, rows)
+    return Problem(data, model.inputs, target, architecture.output, architecture.loss, rows)

@@ -8,8 +8,8 @@ import numpy as np
 from engine.arrays import Array
 from engine.net.network import Network
 from engine.net.passes import Pass
+from engine.training.budgets import rows_at_once
 from engine.training.checkpoint import Number
-from engine.training.model import chunk_rows, rows_in_memory
 
 Interrupt = Callable[[], bool]
 
@@ -25,23 +25,23 @@ class LossMeter:
         x, y = data
         self._rows = len(x)
         self._chunks = []
-        rooms: dict[int, Pass] = {}
-        step = min(chunk_rows(network.shape), rows_in_memory(network.shape))
+        passes: dict[int, Pass] = {}
+        step = rows_at_once(network.architecture)
         for start in range(0, len(x), step):
             count = min(step, len(x) - start)
-            if count not in rooms:
-                rooms[count] = Pass(network, count)
+            if count not in passes:
+                passes[count] = Pass(network, count)
             part = slice(start, start + step)
-            self._chunks.append((rooms[count], x[part].T, y[part].T))
+            self._chunks.append((passes[count], x[part], y[part]))
 
     def __call__(self, interrupt: Interrupt = never) -> Number | None:
         """The mean loss of a row; NaN without rows, None when interrupted."""
         if not self._rows:
             return nan
         total = None
-        for room, x, y in self._chunks:
+        for through, x, y in self._chunks:
             if total is not None and interrupt():
                 return None
-            loss = np.add.reduce(room.loss_terms(x, y), (-2, -1), float)
+            loss = np.add.reduce(through.loss_terms(x, y), (-2, -1), float)
             total = loss if total is None else total + loss
         return total / self._rows  # type: ignore[operator]

@@ -55,7 +55,7 @@ def evaluate(problem: Problem, network: Network, most_rows: int | None = None) -
         x, y = problem.encoded(part, network.dtype)
         if most_rows:
             x, y = spaced(x, most_rows), spaced(y, most_rows)
-        with np.errstate(all="ignore"), Threads(network.shape.parameter_count):
+        with np.errstate(all="ignore"), Threads(network.architecture.cost):
             loss = LossMeter(network, (x, y))() if len(x) else None
         losses.append(None if loss is None else np.nan_to_num(loss, nan=np.finfo(float).max))
         scores.append(score(problem, network_outputs(network, x), y))

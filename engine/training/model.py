@@ -8,30 +8,22 @@ from engine.arrays import Array
 from engine.blas import Threads
 from engine.data.encoding import InputCoding
 from engine.data.target import TargetCoding
-from engine.net.network import Network, Shape
-from engine.net.passes import Pass, with_ones
-
-
-def chunk_rows(shape: Shape) -> int:
-    """Rows to send through at once: enough to be fast, few enough to take milliseconds."""
-    return max(32, min(2048, 200_000_000 // shape.parameter_count))
-
-
-def rows_in_memory(shape: Shape) -> int:
-    """The most rows whose numbers in every neuron take only some tens of megabytes."""
-    return max(2, 2_000_000 // sum(shape.sizes[1:]))
+from engine.net.network import Network
+from engine.net.passes import Pass
+from engine.training.budgets import rows_at_once
 
 
 def network_outputs(network: Network, x: Array) -> Array:
-    """(..., rows, outputs) for encoded rows that end with their 1."""
-    outputs = np.empty((*network.stack, len(x), network.shape.sizes[-1]))
-    step, room = min(chunk_rows(network.shape), rows_in_memory(network.shape)), None
-    with np.errstate(all="ignore"), Threads(network.shape.parameter_count):
+    """(..., rows, outputs) for encoded rows."""
+    architecture = network.architecture
+    outputs = np.empty((*network.stack, len(x), architecture.outputs))
+    step, through = rows_at_once(architecture), None
+    with np.errstate(all="ignore"), Threads(architecture.cost):
         for start in range(0, len(x), step):
             chunk = x[start : start + step]
-            if room is None or room.rows != len(chunk):
-                room = Pass(network, len(chunk))
-            outputs[..., start : start + step, :] = room.predict(chunk.T).mT
+            if through is None or through.rows != len(chunk):
+                through = Pass(network, len(chunk))
+            outputs[..., start : start + step, :] = through.predict(chunk)
     return outputs
 
 
@@ -46,7 +38,7 @@ class Model:
         outputs = np.empty((len(x), len(self.target.names)))
         with np.errstate(all="ignore"):
             for chunk in self.inputs.chunks(len(x)):
-                rows = with_ones(self.inputs.encode(x[chunk]), self.network.dtype)
+                rows = self.inputs.encode(x[chunk])
                 outputs[chunk] = self.target.decode(network_outputs(self.network, rows))
         if not np.isfinite(outputs).all():
             row = np.isfinite(outputs).all(axis=1).argmin() + 1
@@ -59,8 +51,8 @@ class Model:
 
     def folded(self) -> Network:
         """A float64 network that takes unscaled inputs and answers in the user's units."""
-        network = Network(self.network.shape, self.network.parameters.astype(float))
-        first, last = network.matrices[0], network.matrices[-1]
+        network = Network(self.network.architecture, self.network.parameters.astype(float))
+        first, last = network.dense.matrices[0], network.dense.matrices[-1]
         if self.inputs.mean is not None and self.inputs.spread is not None:
             first[:-1] /= self.inputs.spread[:, None]
             first[-1] -= self.inputs.mean @ first[:-1]
@@ -72,8 +64,8 @@ class Model:
 
 def unfolded(network: Network, inputs: InputCoding, target: TargetCoding) -> Array:
     """The reverse of `Model.folded`: parameters that give the same answers from scaled inputs."""
-    network = Network(network.shape, network.parameters.copy())
-    first, last = network.matrices[0], network.matrices[-1]
+    network = Network(network.architecture, network.parameters.copy())
+    first, last = network.dense.matrices[0], network.dense.matrices[-1]
     if target.mean is not None:
         last[-1] -= target.mean
         last /= target.spread

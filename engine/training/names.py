@@ -4,7 +4,7 @@ from collections.abc import Sequence
 
 from engine.data.dataset import SUBSCRIPTS
 from engine.data.sources import title_of
-from engine.net.network import BIAS, Parameter
+from engine.net.dense_part import BIAS, Parameter
 from engine.settings import OPTIONS, in_words
 from engine.training.problem import Problem
 from engine.training.run import Run
@@ -34,7 +34,7 @@ def parameter_name(problem: Problem, columns: int, which: Parameter) -> str:
 
 def subject_of(setup: Setup, problem: Problem) -> str:
     """What a result was measured on, since it stays in view while other things are tried."""
-    return f"{problem.shape(setup.settings)} on {title_of(setup.source)}"
+    return f"{problem.architecture(setup.settings)} on {title_of(setup.source)}"
 
 
 def run_names(runs: Sequence[Run]) -> list[str]:

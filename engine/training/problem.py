@@ -10,14 +10,15 @@ from engine.data.encoding import InputCoding
 from engine.data.split import split
 from engine.data.target import TargetCoding
 from engine.data.task import guess_task
+from engine.net.architecture import Architecture
 from engine.net.losses import OUTPUTS, PAIRS
-from engine.net.network import Shape
 from engine.settings import Settings
 
 HELD_SHARE = 0.15
 MOST_PARAMETERS = 10_000_000
+MOST_COST = 10_000_000  # multiplications for one row
 MOST_ENCODED_CELLS = 120_000_000
-FLOAT32_PARAMETERS = 10_000
+FLOAT32_COST = 10_000
 FLOAT32_CELLS = 5_000_000
 
 
@@ -34,41 +35,54 @@ class Problem:
     )
 
     def encoded(self, part: str, dtype: np.dtype) -> tuple[Array, Array]:
-        """A part's rows as the network takes them: x with a last column of ones, and y."""
+        """A part's rows as the network takes them: x and y."""
         found = self._encoded.get((part, dtype))
         if found is None:
             found = self._encoded[part, dtype] = self.encode(self.rows[part], dtype)
         return found
 
     def encode(self, rows: Array, dtype: np.dtype) -> tuple[Array, Array]:
-        x = np.ones((len(rows), self.inputs.width + 1), dtype)
+        x = np.empty((len(rows), self.inputs.width), dtype)
         with np.errstate(over="ignore"):
             for chunk in self.inputs.chunks(len(rows)):
-                x[chunk, :-1] = self.inputs.encode(self.data.x[rows[chunk]])
+                x[chunk] = self.inputs.encode(self.data.x[rows[chunk]])
             return x, self.target.encode(self.data.y[rows]).astype(dtype)
 
     def release(self) -> None:
         """Free the encoded rows; they are made again when next asked for."""
         self._encoded.clear()
 
-    def shape(self, settings: Settings) -> Shape:
-        sizes = (self.inputs.width, *settings.hidden, len(self.target.names))
-        shape = Shape(sizes, settings.activations, self.output, self.loss)
-        if shape.parameter_count > MOST_PARAMETERS:
-            raise ValueError(
-                f"A {shape} network has {shape.parameter_count:,} weights, and the limit is "
-                f"{MOST_PARAMETERS:,}. Use smaller layers."
-            )
-        return shape
+    def architecture(self, settings: Settings) -> Architecture:
+        made = architecture_for(
+            self.inputs.width, len(self.target.names), settings, self.output, self.loss
+        )
+        for count, most, what in (
+            (made.parameter_count, MOST_PARAMETERS, "weights"),
+            (made.cost, MOST_COST, "multiplications for each row"),
+        ):
+            if count > most:
+                raise ValueError(
+                    f"A {made} network has {count:,} {what}, and the limit is {most:,}. "
+                    "Use smaller layers."
+                )
+        return made
 
     def dtype(self, settings: Settings) -> np.dtype:
         if settings.precision != "auto":
             return np.dtype(settings.precision)
         large = (
-            self.shape(settings).parameter_count >= FLOAT32_PARAMETERS
+            self.architecture(settings).cost >= FLOAT32_COST
             or len(self.data) * self.inputs.width >= FLOAT32_CELLS
         )
         return np.dtype(np.float32 if large else np.float64)
+
+
+def architecture_for(
+    inputs: int, outputs: int, settings: Settings, output: str = "linear", loss: str = "squared"
+) -> Architecture:
+    """The one place where settings become layers."""
+    sizes = (inputs, *settings.hidden, outputs)
+    return Architecture.fully_connected(sizes, settings.activations, output, loss)
 
 
 def prepare(data: Dataset, settings: Settings, outputs: int | None = None) -> Problem:

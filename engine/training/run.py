@@ -37,7 +37,7 @@ class Run:
     ) -> None:
         self.setup = setup
         self.problem = problem
-        self.shape = problem.shape(start.settings)
+        self.architecture = problem.architecture(start.settings)
         self.checkpoints = [start]  # in order; `latest` may lie beyond the last
         self.latest = start
         self.curve = Curve(np.array([start.record], float), curve_points)
@@ -86,7 +86,7 @@ class Run:
             )
 
     def network(self, moment: Checkpoint | None = None) -> Network:
-        return Network(self.shape, (moment or self.latest).parameters)
+        return Network(self.architecture, (moment or self.latest).parameters)
 
     def model(self, moment: Checkpoint | None = None) -> Model:
         return Model(self.problem.inputs, self.network(moment), self.problem.target)

@@ -108,6 +108,7 @@ class Setup:
 
     def start_for(self, problem: Problem) -> Array | None:
         """The weights set by hand, as long as they fit the network."""
-        if self.start is None or self.start.shape.sizes != problem.shape(self.settings).sizes:
+        needed = problem.architecture(self.settings).parameter_dims
+        if self.start is None or self.start.architecture.parameter_dims != needed:
             return None
         return self.start.parameters

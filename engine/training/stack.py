@@ -27,7 +27,7 @@ class Stack(Trainer):
     @property
     def members(self) -> Network:
         """Every member as it stood after its last whole epoch."""
-        return Network(self.network.shape, self._safe_state[0].copy())
+        return Network(self.network.architecture, self._safe_state[0].copy())
 
     def take_records(self) -> list[Record]:
         """The epochs measured since the last call. A resting member's losses stay as they were."""

@@ -1,5 +1,6 @@
 """Gradient descent, update by update, from any checkpoint."""
 
+from functools import cache
 from math import inf
 from time import perf_counter
 from typing import Any
@@ -12,6 +13,7 @@ from engine.net.initializers import first_parameters
 from engine.net.losses import add_penalty_gradient
 from engine.net.network import Network
 from engine.net.optimizers import OPTIMIZERS
+from engine.net.steps import constant
 from engine.settings import Settings, in_words
 from engine.training.batches import Batches
 from engine.training.checkpoint import Change, Checkpoint, Progress, Record, Stop
@@ -34,17 +36,19 @@ def first_checkpoint(
     problem: Problem, settings: Settings, start: Array | None = None, seeds: Seeds | None = None
 ) -> Checkpoint:
     """Epoch 0: from the parameters `start`, else drawn from `seeds` or the settings' seed."""
-    shape, dtype = problem.shape(settings), problem.dtype(settings)
+    architecture, dtype = problem.architecture(settings), problem.dtype(settings)
     if start is None:
         drawn = [
-            first_parameters(shape, settings.init, settings.init_scale, generator(seed, START))
+            first_parameters(
+                architecture, settings.init, settings.init_scale, generator(seed, START)
+            )
             for seed in np.atleast_1d(settings.seed if seeds is None else seeds)
         ]
         start = np.stack(drawn) if isinstance(seeds, tuple) else drawn[0]
     state = np.zeros((1 + len(OPTIMIZERS[settings.optimizer].memory), *start.shape), dtype)
-    with np.errstate(all="ignore"), Threads(shape.parameter_count):
+    with np.errstate(all="ignore"), Threads(architecture.cost):
         state[0] = start
-        network = Network(shape, state[0])
+        network = Network(architecture, state[0])
         losses = [LossMeter(network, problem.encoded(part, dtype))() for part in PARTS]
     record = Record(0, 0, 0.0, *losses)
     if not np.all(record.train < RUNAWAY) and seeds is None:
@@ -62,7 +66,7 @@ class Trainer:
         self._seeds = start.settings.seed if seeds is None else seeds
         self._state = start.state.copy()
         self._memory = list(self._state[1:])
-        self.network = Network(problem.shape(start.settings), self._state[0])
+        self.network = Network(problem.architecture(start.settings), self._state[0])
         self.gradient = self.network.zeros_like()
         self._to_step = OPTIMIZERS[start.settings.optimizer].to_step
         self._data = problem.encoded("train", self.network.dtype)
@@ -71,6 +75,7 @@ class Trainer:
             LossMeter(self.network, problem.encoded(p, self.network.dtype)) for p in PARTS
         ]
         self._batches: Batches | None = None
+        self._constant = cache(lambda value: constant(value, start.state))
 
         self._record, self._row, self.updates = start.record, start.row, start.updates
         self._batch_rows = start.batch_rows
@@ -116,7 +121,7 @@ class Trainer:
         last_update = self.updates + updates
         self._clock_zero = perf_counter() - self._seconds
         try:
-            with np.errstate(all="ignore"), Threads(self.network.shape.parameter_count) as threads:
+            with np.errstate(all="ignore"), Threads(self.network.architecture.cost) as threads:
                 while self.stop is None:
                     threads.give_way()
                     if self._row == self.rows:
@@ -169,7 +174,7 @@ class Trainer:
             piece = batches.pieces(self.epoch, row)[0]
             piece.backward()
             total += gradient
-            row += piece.room.rows
+            row += piece.rows
         gradient[...] = total
         return end - place
 
@@ -194,7 +199,7 @@ class Trainer:
 
     def _train_span(self, most: float, interrupt: Interrupt) -> bool:
         batches = self.batches
-        if batches.in_chunks:
+        if batches.in_pieces:
             rows = self.sum_gradients(self._row, interrupt)
             if rows and self.stop is None:
                 self._update(rows)
@@ -203,15 +208,15 @@ class Trainer:
         pieces = batches.pieces(self._record.epoch, self._row)
         for piece in pieces if most >= len(pieces) else pieces[: int(most)]:
             piece.backward()
-            self._update(piece.room.rows)
-            self._row += piece.room.rows
+            self._update(piece.rows)
+            self._row += piece.rows
         return True
 
     def _update(self, rows: int) -> None:
         """From the summed gradient of a batch to new parameters."""
         settings, gradient = self.settings, self.gradient.parameters
         if rows > 1:
-            gradient *= 1 / rows
+            gradient *= self._constant(1 / rows)
         if settings.l1 or settings.l2:
             for own, weights in zip(self.gradient.weights, self.network.weights, strict=True):
                 add_penalty_gradient(own, weights, settings.l1, settings.l2)

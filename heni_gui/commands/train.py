@@ -127,7 +127,7 @@ def _facts(run: Run) -> dict[str, Any]:
     ]
     scores = asdict(evaluate(run.problem, run.network()))
     return facts | {
-        "network": str(run.shape),
+        "network": str(run.architecture),
         "epochs": run.latest.epoch,
         **scores,
         "findings": findings,
@@ -145,7 +145,7 @@ def _flags(changes: dict[str, Any]) -> str:
 
 
 def _print_result(run: Run, facts: dict[str, Any]) -> None:
-    print(f"{title_of(run.setup.source)}: {run.shape} network, {run.latest.epoch:,} epochs")
+    print(f"{title_of(run.setup.source)}: {run.architecture} network, {run.latest.epoch:,} epochs")
     for part in ("train", "test"):
         loss, score = facts[f"{part}_loss"], facts[f"{part}_score"]
         if loss is not None:

@@ -7,7 +7,7 @@ from PySide6.QtCore import QObject, Signal
 from engine.arrays import Array
 from engine.backprop.formulas import Stage, stages
 from engine.backprop.update import Update, explain
-from engine.net.network import Parameter
+from engine.net.dense_part import Parameter
 from heni_gui.models.scene import Scene
 from heni_gui.models.workspace import QUICK_WORK, Workspace
 from heni_gui.threads.jobs import Job
@@ -88,7 +88,7 @@ class Backprop(QObject):
 
     def spotlight(self) -> Spotlight | None:
         update, run = self.update, self._space.run
-        if update is None or run is None or run.shape != update.before.shape:
+        if update is None or run is None or run.architecture != update.architecture:
             return None
         (kind, layer), target, last = self.stage, self.subject.target, len(update.z)
         inputs, deltas = ("", update.inputs(layer)), ("δ ", update.deltas[layer])
@@ -131,7 +131,7 @@ class Backprop(QObject):
             if self.update:
                 self._show(None)
             return
-        quick = (run.shape.parameter_count + 500) * (3 * len(run.problem.data) + 100) < QUICK_WORK
+        quick = (run.architecture.cost + 500) * (3 * len(run.problem.data) + 100) < QUICK_WORK
         if not quick:
             self._show(None)
         self.job.start(lambda _report: explain(run.problem, moment, settings, row), quick)

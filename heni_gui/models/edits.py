@@ -8,7 +8,8 @@ from engine.arrays import Array
 from engine.data import features
 from engine.data.dataset import Dataset, from_numbers
 from engine.data.sources import Source, kind_of, title_of
-from engine.net.network import Network, Parameter
+from engine.net.dense_part import Parameter
+from engine.net.network import Network
 from engine.settings import TABLE_OPTIONS
 from heni_gui.models.workspace import Workspace
 
@@ -91,10 +92,10 @@ def set_parameter(space: Workspace, which: Parameter, value: float, gesture: obj
     if space.run is None:
         return
     shown = space.run.network(space.moment)
-    if not shown.has(which) or shown[which] == value:
+    if not shown.dense.has(which) or shown.dense[which] == value:
         return
-    start = Network(shown.shape, shown.parameters.astype(float))
-    start[which] = value
+    start = Network(shown.architecture, shown.parameters.astype(float))
+    start.dense[which] = value
     space.pause()
     space.edit("set a weight", replace(space.setup, start=start), gesture=gesture)
 

@@ -7,7 +7,8 @@ from PySide6.QtCore import QObject, Signal
 
 from engine.analysis.plane import SIDE, Axes, Look, Plane
 from engine.arrays import Array
-from engine.net.network import Network, Parameter
+from engine.net.dense_part import Parameter
+from engine.net.network import Network
 from engine.plots.colouring import Colouring
 from engine.training.diagnosis.layer_stats import LayerStats, layer_stats
 from engine.training.metrics import Scores, evaluate
@@ -19,7 +20,7 @@ from heni_gui.threads.jobs import Job
 FIGURES_EVERY = 0.15  # seconds; nobody reads numbers faster
 REST = 1.0  # after a slow frame in training, as a multiple of the time that it took
 ROWS_WHILE_TRAINING = 1000
-LARGE_NETWORK = 300_000  # parameters; its pictures are coarser
+LARGE_COST = 300_000  # such a network's pictures are coarser
 
 
 @dataclass(frozen=True, eq=False)
@@ -85,7 +86,7 @@ class Scene(QObject):
         self.figures, self._figures_due = None, 0.0
         if space.data is not None and (space.data.inputs, space.data.targets) != self._inputs:
             self._inputs, self.axes, self.output = (space.data.inputs, space.data.targets), None, 0
-        if self.selected and not (space.run and space.run.network().has(self.selected)):
+        if self.selected and not (space.run and space.run.network().dense.has(self.selected)):
             self.select(None)
 
     def _refresh(self) -> None:
@@ -110,8 +111,8 @@ class Scene(QObject):
             self._show(None)
             return
         problem, network = (run.problem, run.network(space.moment)) if run else (None, None)
-        size = run.shape.parameter_count if run else 0
-        side = SIDE // 2 if size > LARGE_NETWORK else SIDE
+        cost = run.architecture.cost if run else 0
+        side = SIDE // 2 if cost > LARGE_COST else SIDE
         colouring = self.frame.colouring if self.frame else None
         plane = colouring.plane if colouring else None
         if plane and (plane.data, plane.problem, plane.side) != (data, problem, side):
@@ -125,7 +126,7 @@ class Scene(QObject):
         measure = not space.running or perf_counter() >= self._figures_due
         most_rows = ROWS_WHILE_TRAINING if space.running else None
 
-        quick = (size + 200) * (side**2 + 2 * len(data)) < QUICK_WORK
+        quick = (cost + 200) * (side**2 + 2 * len(data)) < QUICK_WORK
         resting = space.running and not quick
 
         def work(_report: object) -> Frame:

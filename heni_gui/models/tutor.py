@@ -90,10 +90,14 @@ class Tutor(QObject):
             numbers = np.array(
                 [number for layer in shown.weights for row in layer for number in row]
             )
-            if len(numbers) != space.run.shape.parameter_count:
-                space.noticed.emit(f"The lesson's weights do not fit a {space.run.shape} network.")
+            if len(numbers) != space.run.architecture.parameter_count:
+                space.noticed.emit(
+                    f"The lesson's weights do not fit a {space.run.architecture} network."
+                )
                 return
-            space.edit("show me", replace(space.setup, start=Network(space.run.shape, numbers)))
+            space.edit(
+                "show me", replace(space.setup, start=Network(space.run.architecture, numbers))
+            )
         if self.step and self.step.panel:
             self.panel_wanted.emit(self.step.panel)
         actions = {

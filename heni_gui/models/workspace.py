@@ -1,7 +1,7 @@
 """The one owner of state: the setup, its run, and the moment being shown."""
 
 from dataclasses import dataclass
-from itertools import count, pairwise
+from itertools import count
 from typing import Any
 from weakref import ref
 
@@ -11,7 +11,7 @@ from PySide6.QtGui import QUndoCommand, QUndoStack
 from engine.data.dataset import Dataset
 from engine.data.sources import kind_of
 from engine.training.checkpoint import Checkpoint
-from engine.training.problem import Problem, prepare
+from engine.training.problem import Problem, architecture_for, prepare
 from engine.training.run import Run
 from engine.training.setup import Setup
 from heni_gui.models.kept_runs import KeptRuns
@@ -309,5 +309,4 @@ def _is_quick(setup: Setup, problem: Problem | None) -> bool:
         rows, width = setup.source.x.shape
     else:
         rows, width = setup.settings.points, 2
-    weights = sum(a * b for a, b in pairwise((width, *setup.settings.hidden, 1)))
-    return (rows + 100) * (weights + 2000) < QUICK_WORK
+    return (rows + 100) * (architecture_for(width, 1, setup.settings).cost + 2000) < QUICK_WORK

@@ -11,7 +11,7 @@ from engine.arrays import Array, spaced
 from engine.backprop.formulas import Formulas, Stage
 from engine.backprop.update import Update
 from engine.backprop.worksheet import Explanation, as_html, stage_title
-from engine.net.network import BIAS, Parameter
+from engine.net.dense_part import BIAS, Parameter
 from engine.training.names import neuron_name
 from heni_gui.models.bundle import Models
 from heni_gui.views.widgets.basics import (
@@ -121,7 +121,7 @@ class BackpropPanel(Panel):
             return
         (kind, layer), source = backprop.stage, backprop.subject.source
         if kind in ("gradient", "update"):
-            bias = index.row() == backprop.update.before.shape.sizes[layer]
+            bias = index.row() == backprop.update.before.sizes[layer]
             self.models.scene.select(
                 Parameter(layer, BIAS if bias else index.row(), index.column())
             )
@@ -163,7 +163,7 @@ class BackpropPanel(Panel):
             self._fill_numbers(update, stage, formulas)
 
     def _fill_numbers(self, update: Update, stage: Stage, formulas: Formulas) -> None:
-        sizes, layer = update.before.shape.sizes, stage.layer
+        sizes, layer = update.before.sizes, stage.layer
 
         def name(column: int, place: int) -> str:
             return (

@@ -68,7 +68,7 @@ class LandscapePanel(Panel):
             return
 
         def work(report: Report) -> tuple[Landscape, list[str], int]:
-            return survey(paths, report), list(runs), paths[0].shape.parameter_count
+            return survey(paths, report), list(runs), paths[0].architecture.parameter_count
 
         self._job.start(work)
 

@@ -53,7 +53,10 @@ class LayersPanel(Panel):
             self._job.discard()
             self._plots.hide()
             return
-        hidden = {index: f"Hidden layer {index + 1}" for index in range(len(run.shape.activations))}
+        hidden = {
+            index: f"Hidden layer {index + 1}"
+            for index in range(len(run.architecture.dense.activations))
+        }
         self._layer.offer(hidden, len(hidden) - 1 if self._layer.count() != len(hidden) else None)
         self._layer.setVisible(bool(hidden))
         layer, kept = self._layer.value(), self._history

@@ -114,7 +114,9 @@ class RunsPanel(Panel):
                 name.setCheckState(
                     Qt.CheckState.Checked if run in compared else Qt.CheckState.Unchecked
                 )
-                name.setToolTip(tooltip(f"{names[run]}\n{run.shape}, {run.latest.epoch:,} epochs"))
+                name.setToolTip(
+                    tooltip(f"{names[run]}\n{run.architecture}, {run.latest.epoch:,} epochs")
+                )
                 if run in compared:
                     name.setIcon(icon("minus", line_colour(compared.index(run))))
                 table.setItem(line, 0, name)

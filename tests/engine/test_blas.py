@@ -13,9 +13,11 @@ def threads():
 
 @pytest.fixture
 def seen(monkeypatch):
-    """The number of threads in each forward pass, on a machine that allows three."""
-    counts, forward = [], Pass.forward
-    monkeypatch.setattr(Pass, "forward", lambda *given: counts.append(threads()) or forward(*given))
+    """The number of threads whenever a loss is measured, on a machine that allows three."""
+    counts, measure = [], Pass.loss_terms
+    monkeypatch.setattr(
+        Pass, "loss_terms", lambda *given: counts.append(threads()) or measure(*given)
+    )
     with threadpool_limits(3):
         if threads() != 3:
             pytest.skip("this BLAS has no threads to set")

@@ -91,7 +91,7 @@ def test_a_half_adder_has_two_yes_or_no_outputs():
 
 def test_two_classes_can_have_an_output_each():
     net = HeniNet([2, 4, 2]).fit(XOR_X, XOR_Y)
-    assert net.run.shape.output == "softmax"
+    assert net.run.architecture.output == "softmax"
     assert net.predict(XOR_X, rnd=True).tolist() == XOR_Y
 
 

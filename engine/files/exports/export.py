@@ -36,14 +36,14 @@ def history_csv(run: Run) -> str:
 
 def weights_csv(run: Run) -> str:
     """A row for each weight and bias, with any scaling folded in."""
-    columns = len(run.shape.sizes)
+    columns = len(run.architecture.dense.sizes)
     names = [
         [neuron_name(run.problem, columns, column, place) for place in range(size)]
-        for column, size in enumerate(run.shape.sizes)
+        for column, size in enumerate(run.architecture.dense.sizes)
     ]
 
     def rows() -> Iterator[tuple[object, ...]]:
-        for layer, matrix in enumerate(run.model().folded().matrices):
+        for layer, matrix in enumerate(run.model().folded().dense.matrices):
             for source, values in zip([*names[layer], "bias"], matrix.tolist(), strict=True):
                 for target, value in zip(names[layer + 1], values, strict=True):
                     yield layer + 1, source, target, value

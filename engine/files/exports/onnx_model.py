@@ -1,6 +1,7 @@
 """A trained network as ONNX: features, scaling, and then the layers."""
 
 import json
+from collections.abc import Callable
 from typing import Any
 
 import numpy as np
@@ -9,7 +10,11 @@ from onnx import TensorProto, helper, numpy_helper
 from engine.arrays import Array
 from engine.data.encoding import InputCoding
 from engine.data.features import FEATURES
+from engine.files.exports.writers import writer_for
 from engine.net.activations import ACTIVATIONS, LEAK
+from engine.net.layers.activation import Activation
+from engine.net.layers.dense import Dense
+from engine.net.layers.layer import Layer
 from engine.training.model import Model
 
 OPSET, IR_VERSION = 13, 7  # old enough for every runtime in use
@@ -76,25 +81,37 @@ def _add_inputs(graph: _Graph, inputs: InputCoding, width: int, precise: bool) -
     return graph.node("Cast", [signal], "scaled32", to=TensorProto.FLOAT) if precise else signal
 
 
+def _add_dense(graph: _Graph, _layer: Dense, W: Array, x: str, name: str) -> str:
+    weights, biases = graph.constant(W[:-1], f"{name}_W"), graph.constant(W[-1], f"{name}_b")
+    return graph.node("Gemm", [x, weights, biases], name)
+
+
+def _add_function(graph: _Graph, function: str, z: str, name: str) -> str:
+    operator = "Softmax" if function == "softmax" else ACTIVATIONS[function].onnx
+    if operator.startswith("z*"):
+        return graph.node("Mul", [z, graph.node(operator[2:], [z], f"{name}_gate")], name)
+    return graph.node(operator, [z], name)
+
+
+# For each kind of layer: from the name of its input to the name of its output.
+LAYER_NODES: dict[type[Layer], Callable[[_Graph, Any, Array, str, str], str]] = {
+    Dense: _add_dense,
+    Activation: lambda graph, layer, _, z, name: _add_function(graph, layer.name, z, name),
+}
+
+
 def onnx_bytes(model: Model) -> bytes:
     graph, inputs, target, network = _Graph(), model.inputs, model.target, model.network
     names = [column.name for column in inputs.columns] if inputs.features else inputs.names
     precise = _is_far_from_zero(inputs)
     signal = _add_inputs(graph, inputs, len(names), precise)
-    functions = (*network.shape.activations, network.shape.output)
-    for number, (matrix, function) in enumerate(zip(network.matrices, functions, strict=True), 1):
-        weights, biases = (
-            graph.constant(matrix[:-1], f"W{number}"),
-            graph.constant(matrix[-1], f"b{number}"),
+    for place, (layer, W) in enumerate(
+        zip(network.architecture.layers, network.arrays, strict=True)
+    ):
+        signal = writer_for(layer, LAYER_NODES, "ONNX")(
+            graph, layer, W, signal, f"layer{place + 1}"
         )
-        z = graph.node("Gemm", [signal, weights, biases], f"z{number}")
-        operator = "Softmax" if function == "softmax" else ACTIVATIONS[function].onnx
-        if operator.startswith("z*"):
-            signal = graph.node(
-                "Mul", [z, graph.node(operator[2:], [z], f"gate{number}")], f"a{number}"
-            )
-        else:
-            signal = graph.node(operator, [z], f"a{number}")
+    signal = _add_function(graph, network.architecture.output, signal, "answer")
     if target.mean is not None and target.spread is not None:
         signal = graph.node(
             "Mul", [signal, graph.constant(target.spread, "target_spread")], "sized"

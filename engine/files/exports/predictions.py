@@ -142,7 +142,7 @@ def _probabilities(model: Model, outputs: Array) -> tuple[list[str], Array]:
     target = model.target
     if target.classes is None:
         return [], outputs[:, :0]
-    true_shares = model.network.shape.output in ("logistic", "softmax")
+    true_shares = model.network.architecture.output in ("logistic", "softmax")
     if len(target.columns) > 1:
         pairs = zip(target.columns, target.labels, strict=True)
         classes = [f"{column.name}={labels[1]}" for column, labels in pairs]

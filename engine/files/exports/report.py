@@ -113,7 +113,7 @@ def html_report(run: Run, note: str = "") -> str:
     judged = run.latest.updates >= FEWEST_UPDATES
     all_clear = "Nothing was found wrong." if judged else "There were too few updates to judge by."
     return PAGE.format(
-        title=escape(run.name or f"A {run.shape} network on {title_of(run.setup.source)}"),
+        title=escape(run.name or f"A {run.architecture} network on {title_of(run.setup.source)}"),
         summary=escape(results_in_words(found)),
         note=f'<p class="note">{escape(note)}</p>' if note.strip() else "",
         data=_table(about_data),

@@ -1,17 +1,28 @@
 """A trained network as a Python script that needs only numpy."""
 
 import ast
+from collections.abc import Callable
 from dataclasses import fields
 from inspect import getsource
 from pprint import pformat
+from typing import Any
 
 from engine.data import cell_reader, numerals
 from engine.data.cell_reader import CellReader
 from engine.data.features import FEATURES
+from engine.files.exports.writers import writer_for
 from engine.net.activations import ACTIVATIONS
+from engine.net.layers.activation import Activation
+from engine.net.layers.dense import Dense
+from engine.net.layers.layer import Layer
 from engine.training.model import Model
 
 SOFTMAX = "np.exp(z - np.logaddexp.reduce(z, axis=1, keepdims=True))"
+# For each kind of layer, its line, given the number that its parameters have.
+LAYER_LINES: dict[type[Layer], Callable[[Any, int], str]] = {
+    Dense: lambda _, number: f"z = x @ W{number} + B{number}",
+    Activation: lambda layer, _: f"x = {ACTIVATIONS[layer.name].code}  # {layer.name}",
+}
 SIGNATURE = "network trained with Heni."
 HEAD = '''"""A {shape} {signature}
 
@@ -61,7 +72,7 @@ def _constant(name: str, value: object) -> str:
 
 
 def python_script(model: Model) -> str:
-    inputs, target, shape = model.inputs, model.target, model.network.shape
+    inputs, target, architecture = model.inputs, model.target, model.network.architecture
     constants: dict[str, object] = {"INPUTS": [column.name for column in inputs.columns]}
     body = ["x = np.array(rows, dtype=float)"]
     if inputs.allows_gaps:
@@ -85,11 +96,13 @@ def python_script(model: Model) -> str:
         constants["LABELS"] = [list(labels) for labels in target.labels]
 
     numbers: dict[str, object] = {}
-    for number, name in enumerate((*shape.activations, shape.output), 1):
-        matrix = model.network.matrices[number - 1]
-        numbers |= {f"W{number}": matrix[:-1].tolist(), f"B{number}": matrix[-1].tolist()}
-        code = SOFTMAX if name == "softmax" else ACTIVATIONS[name].code
-        body += [f"z = x @ W{number} + B{number}", f"x = {code}  # {name}"]
+    for layer, W in zip(architecture.layers, model.network.arrays, strict=True):
+        number = len(numbers) // 2 + 1
+        body.append(writer_for(layer, LAYER_LINES, "a script")(layer, number))
+        if W.size:
+            numbers |= {f"W{number}": W[:-1].tolist(), f"B{number}": W[-1].tolist()}
+    output = architecture.output
+    body.append(f"x = {SOFTMAX if output == 'softmax' else ACTIVATIONS[output].code}  # {output}")
     if target.mean is not None:
         body.append("x = x * TARGET_SPREAD + TARGET_MEAN")
     body += _answers(model)
@@ -97,7 +110,7 @@ def python_script(model: Model) -> str:
     imports, reading = _cell_reading() if inputs.allows_gaps else ([], [])
     lines = [
         HEAD.format(
-            shape=shape,
+            shape=architecture,
             signature=SIGNATURE,
             imports="\n".join([*imports, "", ""]) if imports else "",
         ),

@@ -14,7 +14,7 @@ from engine.training.model import network_outputs
 from engine.training.run import Run
 
 MOST_ROWS, FEWEST_ROWS = 397, 47  # primes, so that a sample keeps step with no order of the rows
-WORK = 150_000_000  # parameters times rows
+WORK = 150_000_000  # cost times rows
 BY_HEART_ROWS = 16  # so few rows have no neighbours to speak of; a network should learn them all
 
 # Errors, as shares of the error of always giving the average answer.
@@ -40,9 +40,9 @@ class Evidence:
         self.network = run.network()
         self.start = run.network(run.checkpoints[0])
         self.loss = float(run.latest.record.train)
-        self._rows = min(MOST_ROWS, max(FEWEST_ROWS, WORK // run.shape.parameter_count))
+        self._rows = min(MOST_ROWS, max(FEWEST_ROWS, WORK // run.architecture.cost))
         self._x, y = sample(run.problem, self.network.dtype, self._rows)
-        self.x, self.y = self._x[:, :-1].astype(float), y.astype(float)
+        self.x, self.y = self._x.astype(float), y.astype(float)
         self.guess_error = error_of(self.y.mean(axis=0), self.y)
 
         # Only what happened since the last change tells about the settings in force.
@@ -105,7 +105,7 @@ class Evidence:
     @property
     def guess_loss(self) -> float:
         """Roughly the loss of always giving the average answer."""
-        return self.guess_error * (0.5 if self.run.shape.loss == "squared" else 2)
+        return self.guess_error * (0.5 if self.run.architecture.loss == "squared" else 2)
 
     def poor(self, outputs: Array) -> bool:
         """Whether these answers for the sampled rows are clearly worse than the data allows."""

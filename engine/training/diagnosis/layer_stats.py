@@ -1,7 +1,6 @@
 """What goes on inside each layer: its gradient, its idle neurons, and the data as it sees them."""
 
 from dataclasses import dataclass
-from itertools import zip_longest
 from math import inf, isfinite, sqrt
 
 import numpy as np
@@ -10,8 +9,8 @@ from engine.arrays import Array, spaced
 from engine.data.dataset import SUBSCRIPTS
 from engine.net.activations import ACTIVATIONS
 from engine.net.network import Network
-from engine.net.passes import Layer, Pass
-from engine.training.model import rows_in_memory
+from engine.net.passes import Neurons, Pass
+from engine.training.budgets import rows_in_memory
 from engine.training.problem import Problem
 from engine.training.run import Run
 
@@ -20,7 +19,7 @@ MOST_WEIGHTS = 10_000  # of one layer: plenty for a histogram
 DEAD_SLOPE = 0.01  # a rectifier that is off, and never steeper than this, learns nothing
 SATURATED_MARGIN = 0.02  # of a bounded activation's range: |tanh| above 0.96
 SATURATED_ROWS = 0.95
-HISTORY_WORK = 300_000_000  # parameters times rows times checkpoints
+HISTORY_WORK = 300_000_000  # cost times rows times checkpoints
 FEWEST_HISTORY_ROWS = 16
 RIDGE = 0.01  # of the layer's variance: directions with less hardly count, so the plane is steady
 
@@ -51,28 +50,36 @@ def sample(problem: Problem, dtype: np.dtype, most_rows: int) -> tuple[Array, Ar
 
 def layer_stats(problem: Problem, network: Network, most_rows: int = MOST_ROWS) -> list[LayerStats]:
     """One for each hidden layer, and last the output layer."""
-    x, y = sample(problem, network.dtype, min(most_rows, rows_in_memory(network.shape)))
-    room = Pass(network, len(x))
+    x, y = sample(problem, network.dtype, min(most_rows, rows_in_memory(network.architecture)))
+    through = Pass(network, len(x))
     with np.errstate(all="ignore"):
-        room.backward(x.T, y.T)
+        through.backward(x, y)
         return [
             LayerStats(
-                _gradient_size(layer, len(x)),
-                spaced(layer.weights.reshape(-1), MOST_WEIGHTS),
+                size,
+                spaced(weights.reshape(-1), MOST_WEIGHTS),
                 _finite(layer.a.T),
                 _dead(layer, name),
                 flat_ends(layer.a, name).sum(axis=1) >= SATURATED_ROWS * len(x),
                 _length(layer.delta) / sqrt(len(x)),
             )
-            for layer, name in zip_longest(room.layers, network.shape.activations)
+            for layer, size, weights, name in zip(
+                through.neurons(),
+                _gradient_sizes(through),
+                network.dense.weights,
+                (*network.dense.activations, None),
+                strict=True,
+            )
         ]
 
 
 def gradient_history(run: Run, most: int = 60) -> tuple[Array, Array]:
     """Epochs from the start to the latest, and each layer's gradient size: (epochs, layers)."""
-    passes = HISTORY_WORK // run.shape.parameter_count
+    passes = HISTORY_WORK // run.architecture.cost
     count = min(most, max(2, passes // FEWEST_HISTORY_ROWS))
-    rows = min(MOST_ROWS, max(FEWEST_HISTORY_ROWS, passes // count), rows_in_memory(run.shape))
+    rows = min(
+        MOST_ROWS, max(FEWEST_HISTORY_ROWS, passes // count), rows_in_memory(run.architecture)
+    )
     timeline = run.timeline
     train_rows = len(run.problem.rows["train"])
     epochs = np.array([moment.epoch + moment.row / train_rows for moment in timeline])
@@ -82,28 +89,28 @@ def gradient_history(run: Run, most: int = 60) -> tuple[Array, Array]:
 
     network = run.network().zeros_like()
     x, y = sample(run.problem, network.dtype, rows)
-    room = Pass(network, len(x))
+    through = Pass(network, len(x))
     sizes = []
     with np.errstate(all="ignore"):
         for index in picked:
             network.parameters[...] = timeline[index].parameters
-            room.backward(x.T, y.T)
-            sizes.append([_gradient_size(layer, len(x)) for layer in room.layers])
+            through.backward(x, y)
+            sizes.append(_gradient_sizes(through))
     return epochs[picked], np.array(sizes)
 
 
 def hidden_view(problem: Problem, network: Network, layer: int, most_rows: int = 500) -> HiddenView:
     """The training rows as hidden layer `layer`, counted from 0, sees them."""
-    hidden = len(network.shape.activations)
+    hidden = len(network.architecture.dense.activations)
     if not 0 <= layer < hidden:
         raise ValueError(f"There is no hidden layer {layer + 1}: the network has {hidden}.")
-    most_rows = min(most_rows, rows_in_memory(network.shape))
+    most_rows = min(most_rows, rows_in_memory(network.architecture))
     x, y = sample(problem, network.dtype, most_rows)
     rows = spaced(problem.rows["train"], most_rows)
-    room = Pass(network, len(x))
+    through = Pass(network, len(x))
     with np.errstate(all="ignore"):
-        room.forward(x.T)
-        a = _finite(room.layers[layer].a.T).astype(float)
+        through.predict(x)
+        a = _finite(through.neurons()[layer].a.T).astype(float)
         first, second = (f"h{number}".translate(SUBSCRIPTS) for number in (1, 2))
         if a.shape[1] == 1:
             return HiddenView(np.column_stack([a, np.zeros(len(a))]), rows, (first, ""))
@@ -125,7 +132,7 @@ def _guides(problem: Problem, x: Array, y: Array) -> Array:
     if outputs == 2 and not problem.target.exclusive:
         return y
     # An uneven mix of the inputs keeps apart the rows of one class.
-    return np.column_stack([y[:, -1], x[:, :-1] @ np.linspace(1, 2, x.shape[1] - 1)])
+    return np.column_stack([y[:, -1], x @ np.linspace(1, 2, x.shape[1])])
 
 
 def _plane(a: Array, guides: Array) -> Array:
@@ -153,14 +160,14 @@ def _length(values: Array) -> float:
     return length if isfinite(length) else float(np.finfo(np.float32).max)
 
 
-def _gradient_size(layer: Layer, rows: int) -> float:
-    return _length(layer.gradient[:-1]) / sqrt(layer.weights.size) / rows
+def _gradient_sizes(through: Pass) -> list[float]:
+    return [_length(own) / sqrt(own.size) / through.rows for own in through.gradient.dense.weights]
 
 
-def _dead(layer: Layer, name: str | None) -> Array:
+def _dead(layer: Neurons, name: str | None) -> Array:
     if name is None or not ACTIVATIONS[name].rectifier:
         return np.zeros(len(layer.a), bool)
-    dead: Array = np.abs(layer.slope).max(axis=1) < DEAD_SLOPE
+    dead: Array = np.abs(ACTIVATIONS[name].derivative(layer.z)).max(axis=1) < DEAD_SLOPE
     return dead
 
 

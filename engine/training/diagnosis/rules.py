@@ -81,7 +81,7 @@ def _twins(matrix: Array) -> bool:
 
 
 def _symmetric(seen: Evidence) -> Finding | None:
-    pairs = zip(seen.start.matrices[:-1], seen.network.matrices, strict=False)
+    pairs = zip(seen.start.dense.matrices[:-1], seen.network.dense.matrices, strict=False)
     for layer, (first, now) in enumerate(pairs, 1):
         if _twins(first) and _twins(now):
             count = now.shape[1]
@@ -98,7 +98,7 @@ def _symmetric(seen: Evidence) -> Finding | None:
 def _straight(seen: Evidence) -> Finding | None:
     if set(seen.settings.activations) - {"linear"}:
         return None
-    best = straight_outputs(seen.x, seen.y, seen.run.shape)
+    best = straight_outputs(seen.x, seen.y, seen.run.architecture)
     if not seen.poor(best):
         return None
     problem = seen.run.problem
@@ -135,12 +135,17 @@ def _unscaled(seen: Evidence, large: float = LARGE_INPUT) -> Finding | None:
 
 def _flattest(seen: Evidence, layers: list[LayerStats]) -> tuple[float, str]:
     """The largest share of a layer's activations that is saturated, and that in words."""
-    shape = seen.run.shape
+    architecture = seen.run.architecture
     # Cross-entropy cancels the output's slope, so only a squared loss suffers from a flat one.
-    names = (*shape.activations, shape.output if shape.loss == "squared" else None)
+    names = (
+        *architecture.dense.activations,
+        architecture.output if architecture.loss == "squared" else None,
+    )
     shares = [flat_ends(s.activations, name).mean() for s, name in zip(layers, names, strict=True)]
     layer = int(np.argmax(shares))
-    where = f"hidden layer {layer + 1}" if layer < len(shape.activations) else "the output"
+    where = (
+        f"hidden layer {layer + 1}" if layer < len(architecture.dense.activations) else "the output"
+    )
     return shares[layer], f"{shares[layer]:.0%} of the activations in {where}"
 
 

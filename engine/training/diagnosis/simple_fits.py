@@ -3,12 +3,16 @@
 An error here is the squared distance of outputs from targets, averaged over the rows.
 """
 
+from dataclasses import replace
+
 import numpy as np
 
 from engine.arrays import Array
-from engine.net.network import Network, Shape
+from engine.net.architecture import Architecture
+from engine.net.layers.dense import Dense
+from engine.net.network import Network
 from engine.net.optimizers import adam
-from engine.net.passes import Pass, with_ones
+from engine.net.passes import Pass
 
 NEIGHBOURS = (3, 10)
 LINE_UPDATES = 120
@@ -25,6 +29,10 @@ def standardised(x: Array) -> Array:
     spread = centred.std(axis=0)
     scaled: Array = np.nan_to_num(centred / np.where(spread > 0, spread, 1))
     return scaled
+
+
+def _with_intercept(x: Array) -> Array:
+    return np.column_stack([x, np.ones(len(x))])
 
 
 def clash_error(x: Array, y: Array) -> float:
@@ -49,24 +57,25 @@ def reachable_error(x: Array, y: Array, outputs: Array) -> float:
         for count in counts
     ]
     if len(x) >= LINE_ROWS_PER_INPUT * x.shape[1]:
-        x = with_ones(x, x.dtype)
+        x = _with_intercept(x)
         solver = np.linalg.solve(x.T @ x + np.eye(x.shape[1]), x.T)
         leverage = (x * solver.T).sum(axis=1, keepdims=True)
         errors.append(error_of(y + (x @ (solver @ y) - y) / (1 - leverage), y))
     return min(errors)
 
 
-def straight_outputs(x: Array, y: Array, shape: Shape) -> Array:
+def straight_outputs(x: Array, y: Array, architecture: Architecture) -> Array:
     """The answers of the best network that has this output and loss but no hidden layer."""
-    rows = with_ones(standardised(x), np.dtype(float))
-    if shape.output == "linear":
+    x = standardised(x)
+    if architecture.output == "linear":
+        rows = _with_intercept(x)
         fitted: Array = rows @ np.linalg.lstsq(rows, y)[0]
         return fitted
-    line = Shape((x.shape[1], y.shape[1]), (), shape.output, shape.loss)
+    line = replace(architecture, inputs=x.shape[1:], layers=(Dense(y.shape[1]),))
     parameters, *memory = np.zeros((3, line.parameter_count))
-    room = Pass(Network(line, parameters), len(x))
+    through = Pass(Network(line, parameters), len(x))
     for update in range(1, LINE_UPDATES + 1):
-        room.backward(rows.T, y.T)
-        adam(room.gradient.parameters, memory, LINE_RATE * (1 - update / LINE_UPDATES), update)
-        parameters -= room.gradient.parameters
-    return room.predict(rows.T).T
+        through.backward(x, y)
+        adam(through.gradient.parameters, memory, LINE_RATE * (1 - update / LINE_UPDATES), update)
+        parameters -= through.gradient.parameters
+    return through.predict(x)

@@ -10,7 +10,7 @@ from PySide6.QtGui import QFontMetrics
 from engine.analysis.plane import MOST_NEURONS
 from engine.arrays import Array
 from engine.data import features
-from engine.net.network import BIAS, Parameter
+from engine.net.dense_part import BIAS, Parameter
 from engine.plots.graph_layout import CURVED_EDGES, GraphLayout, along_edges
 from heni_gui.models.appearance import Appearance
 from heni_gui.models.edits import features_in_use

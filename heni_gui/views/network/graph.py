@@ -18,7 +18,7 @@ from PySide6.QtGui import (
 from PySide6.QtWidgets import QToolTip, QWidget
 
 from engine.arrays import Array
-from engine.net.network import BIAS, Parameter
+from engine.net.dense_part import BIAS, Parameter
 from engine.training.names import neuron_name, parameter_name
 from heni_gui.models import edits
 from heni_gui.models.bundle import Models
@@ -92,7 +92,7 @@ class Graph(QWidget):
         """Whether the workspace's network is the one that is laid out."""
         run, columns = self._space.run, self.diagram.columns
         sizes = (columns.sizes[0] - len(columns.off), *columns.sizes[1:])
-        return run is not None and run.shape.sizes == sizes
+        return run is not None and run.architecture.dense.sizes == sizes
 
     def _present_steps(self) -> Array | None:
         run = self._space.run
@@ -168,18 +168,18 @@ class Graph(QWidget):
         tile = diagram.tile_at(position.x(), position.y())
         which = diagram.parameter_at(position.x(), position.y()) if self._wired else None
         if run and which:
-            name = parameter_name(run.problem, len(run.shape.sizes), which)
-            return f"{name} = {run.network(self._space.moment)[which]:.9g}\nClick to type, or drag."
+            name = parameter_name(run.problem, len(run.architecture.dense.sizes), which)
+            value = run.network(self._space.moment).dense[which]
+            return f"{name} = {value:.9g}\nClick to type, or drag."
         if tile and tile[0] == 0:
             verb = "on" if tile[1] in diagram.columns.off else "off"
             switch = f"\nClick to switch it {verb}." if diagram.columns.feature_keys else ""
             return diagram.columns.inputs[tile[1]] + switch
         if run and tile and self._wired:
-            bias = run.network(self._space.moment)[Parameter(tile[0] - 1, BIAS, tile[1])]
+            bias = run.network(self._space.moment).dense[Parameter(tile[0] - 1, BIAS, tile[1])]
             state = f", {self._marks[tile]}" if tile in self._marks else ""
-            return (
-                f"{neuron_name(run.problem, len(run.shape.sizes), *tile)}{state}\nBias {bias:.9g}"
-            )
+            name = neuron_name(run.problem, len(run.architecture.dense.sizes), *tile)
+            return f"{name}{state}\nBias {bias:.9g}"
         return ""
 
     def mouseMoveEvent(self, event: QMouseEvent) -> None:
@@ -222,7 +222,7 @@ class Graph(QWidget):
         which = self.diagram.parameter_at(position.x(), position.y()) if self._wired else None
         tile = None if which else self.diagram.tile_at(position.x(), position.y())
         if run and which:
-            self._drag = which, position, run.network(self._space.moment)[which], object()
+            self._drag = which, position, run.network(self._space.moment).dense[which], object()
             self._dragged = False
         elif tile and tile[0] == 0 and keys:
             edits.toggle_feature(self._space, keys[tile[1]])

@@ -7,7 +7,8 @@ from PySide6.QtCore import QLineF, QPointF, QRect, QRectF, Qt
 from PySide6.QtGui import QColor, QFont, QFontMetrics, QImage, QPainter, QPainterPath, QPen
 
 from engine.arrays import Array
-from engine.net.network import BIAS, Network, Parameter
+from engine.net.dense_part import BIAS, Parameter
+from engine.net.network import Network
 from engine.plots.graph import weight_colour
 from engine.plots.graph_layout import edge_style, strengths
 from engine.plots.palette import NEGATIVE, POSITIVE, Theme
@@ -68,7 +69,7 @@ class GraphPainter:
     def steps(self, network: Network) -> Array:
         """The strength of each edge that is drawn, then of each bias."""
         shapes = [ends.shape for ends in self.diagram.ends]
-        pairs = list(zip(network.matrices, shapes, strict=True))
+        pairs = list(zip(network.dense.matrices, shapes, strict=True))
         weights = [matrix[: shape[0], : shape[1]].ravel() for matrix, shape in pairs]
         return strengths(
             np.concatenate(weights + [matrix[-1, : shape[1]] for matrix, shape in pairs])

@@ -37,10 +37,10 @@ class NetworkCard(QFrame):
         self._layers.show_count(len(space.setup.settings.hidden), appearance.theme.text, 24)
         self._layers.setFixedWidth(round(48 + 28 * appearance.zoom))
         if space.run:
-            shape, by_hand = space.run.shape, space.run.set_by_hand
-            name = f"{shape} · " if len(shape.sizes) < 7 else ""
+            architecture, by_hand = space.run.architecture, space.run.set_by_hand
+            name = f"{architecture} · " if len(architecture.dense.sizes) < 7 else ""
             self._size.say(
-                f"{name}{shape.parameter_count:,} parameters" + " · set by hand" * by_hand
+                f"{name}{architecture.parameter_count:,} parameters" + " · set by hand" * by_hand
             )
         else:
             self._size.say("" if space.error else "Preparing…")

@@ -132,9 +132,11 @@ class ShapeBar(QWidget):
 
         run, middle = space.run, height * 11 // 20
         switchable = space.data is not None and bool(features.available(space.data.inputs))
-        inputs, outputs = (run.shape.sizes[0], run.shape.sizes[-1]) if run else (0, 0)
+        inputs, outputs = (
+            (run.architecture.dense.sizes[0], run.architecture.outputs) if run else (0, 0)
+        )
         self._inputs.setText(f"{inputs:,} input{'s' * (inputs != 1)}" if run else "Inputs")
-        function = OUTPUTS[run.shape.output].label if run else ""
+        function = OUTPUTS[run.architecture.output].label if run else ""
         self._outputs.setText(
             f"{outputs} output{'s' * (outputs != 1)}\n{function}" if run else "Output"
         )

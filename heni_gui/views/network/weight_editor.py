@@ -4,7 +4,7 @@ from PySide6.QtCore import QEvent, QObject, Qt, Signal
 from PySide6.QtGui import QKeyEvent
 from PySide6.QtWidgets import QFrame, QLineEdit, QWidget
 
-from engine.net.network import Parameter
+from engine.net.dense_part import Parameter
 from engine.training.names import parameter_name
 from heni_gui.models import edits
 from heni_gui.models.workspace import Workspace
@@ -71,11 +71,11 @@ class WeightEditor(QFrame):
         run, which = self._space.run, self._which
         if which is None or (run is None and not self._space.error):
             return
-        if run is None or not run.network().has(which):
+        if run is None or not run.network().dense.has(which):
             self.finish(keep=False)
             return
-        value = run.network(self._space.moment)[which]
-        self._name.say(parameter_name(run.problem, len(run.shape.sizes), which))
+        value = run.network(self._space.moment).dense[which]
+        self._name.say(parameter_name(run.problem, len(run.architecture.dense.sizes), which))
         self._slider.show_value(round(min(max(value, -SLIDER_REACH), SLIDER_REACH) / SLIDER_STEP))
         if not self._value.isModified():
             self._value.setText(f"{value:.9g}")

@@ -8,8 +8,8 @@ from engine import HeniNet
 from engine.backprop.formulas import Formulas, stages
 from engine.backprop.update import explain
 from engine.backprop.worksheet import as_latex
+from engine.net.dense_part import BIAS, Parameter
 from engine.net.losses import PAIRS
-from engine.net.network import BIAS, Parameter
 from engine.net.optimizers import OPTIMIZERS
 from engine.training.run import Run
 from engine.training.setup import Setup

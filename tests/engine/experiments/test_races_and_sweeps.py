@@ -87,7 +87,7 @@ def test_the_landscape_is_the_loss_in_the_plane_of_the_path():
     basis = np.linalg.lstsq(land.paths[0], offsets, rcond=None)[0]
     corner = run.latest.parameters + np.array([land.across[3], land.up[-1]]) @ basis
     assert land.losses[-1, 3] == pytest.approx(
-        evaluate(run.problem, Network(run.shape, corner)).train_loss
+        evaluate(run.problem, Network(run.architecture, corner)).train_loss
     )
     with pytest.raises(ValueError, match="Train first"):
         survey([Run.begin(Setup())])

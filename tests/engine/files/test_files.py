@@ -76,7 +76,7 @@ def test_a_file_of_format_1_opens_whole():
     net = HeniNet.from_run(table)
     assert net.predict([[1.0, "red"], [9.0, "green"]], rnd=True).tolist() == ["apple", "melon"]
     assert net.train_on().run.latest.epoch == 40
-    assert Run.begin(work.setup).shape == table.shape
+    assert Run.begin(work.setup).architecture == table.architecture
 
 
 def test_left_out_columns_are_stored_only_when_asked(tmp_path):

@@ -76,6 +76,9 @@ def test_a_new_start_on_saved_data_reads_it_as_the_run_did(opened, name):
     run = opened(name)
     again = Run.begin(run.setup.but(seed=9, data_seed=9))
     assert again.settings == run.settings.but(seed=9, data_seed=9)
-    assert (again.shape, again.problem.data.inputs) == (run.shape, run.problem.data.inputs)
+    assert (again.architecture, again.problem.data.inputs) == (
+        run.architecture,
+        run.problem.data.inputs,
+    )
     assert np.array_equal(again.problem.data.x, run.problem.data.x, equal_nan=True)
     assert len(again.problem.rows["test"]) == len(run.problem.rows["test"])

@@ -1,13 +1,20 @@
 """The backward pass against finite differences."""
 
+from importlib import import_module
+from pkgutil import iter_modules
+
 import numpy as np
 import pytest
 
 from engine import HeniNet
+from engine.net import layers
 from engine.net.activations import ACTIVATIONS
+from engine.net.architecture import Architecture
+from engine.net.layers.dense import Dense
+from engine.net.layers.layer import Layer
 from engine.net.losses import PAIRS
-from engine.net.network import Network, Shape
-from engine.net.passes import Pass, with_ones
+from engine.net.network import Network
+from engine.net.passes import Pass
 
 ROWS = 5
 
@@ -23,37 +30,71 @@ def finite_differences(loss, parameters, step=1e-6):
     return slopes
 
 
-def check_gradient(shape, dropout=False):
-    random = np.random.default_rng(shape.parameter_count)
-    network = Network(shape, random.normal(0, 0.6, shape.parameter_count))
-    x = with_ones(random.normal(size=(ROWS, shape.sizes[0])), network.dtype).T
-    y = random.dirichlet(np.ones(shape.sizes[-1]), ROWS).T
-    room = Pass(network, ROWS, dropout=dropout)
-    if dropout:
-        room.keep[...] = 2.0 * (random.random(room.keep.shape) < 0.5)
-    expected = finite_differences(lambda: room.loss_terms(x, y).sum(), network.parameters)
-    room.backward(x, y)
+def check_gradient(architecture):
+    random = np.random.default_rng(architecture.parameter_count)
+    network = Network(architecture, random.normal(0, 0.6, architecture.parameter_count))
+    x = random.normal(size=(ROWS, *architecture.inputs))
+    y = random.dirichlet(np.ones(architecture.outputs), ROWS)
+    through = Pass(network, ROWS)
+    for mask in through.masks:
+        mask[...] = 2.0 * (random.random(mask.shape) < 0.5)
+    expected = finite_differences(lambda: through.loss_terms(x, y).sum(), network.parameters)
+    through.backward(x, y)
     assert np.abs(expected).max() > 1e-3
-    np.testing.assert_allclose(room.gradient.parameters, expected, rtol=0, atol=1e-6)
+    np.testing.assert_allclose(through.gradient.parameters, expected, rtol=0, atol=1e-6)
+
+
+def every_kind_of_layer():
+    """Each file in engine/net/layers, so that a new one is tested without being listed."""
+    for module in iter_modules(layers.__path__):
+        import_module(f"{layers.__name__}.{module.name}")
+    return Layer.__subclasses__()
+
+
+@pytest.mark.parametrize("place", [0, 1, 2])
+@pytest.mark.parametrize("kind", every_kind_of_layer())
+def test_each_kind_of_layer_has_the_right_gradient_wherever_it_stands(kind, place):
+    others = [Dense(6), Dense(3)]
+    own = (*others[:place], kind(), *others[place:])
+    check_gradient(Architecture((4,), own, "linear", "squared"))
+
+
+@pytest.mark.parametrize("kind", every_kind_of_layer())
+def test_each_kind_of_layer_works_in_a_stack_as_it_does_alone(kind):
+    architecture = Architecture((4,), (Dense(6), kind(), Dense(2)), "linear", "squared")
+    random = np.random.default_rng(0)
+    stack = Network(architecture, random.normal(size=(3, architecture.parameter_count)))
+    x, y = random.normal(size=(ROWS, 4)), random.normal(size=(ROWS, 2))
+    together, alone = Pass(stack, ROWS), Pass(Network(architecture, stack.parameters[1]), ROWS)
+    for through in (together, alone):
+        through.backward(x, y)
+    np.testing.assert_allclose(together.gradient.parameters[1], alone.gradient.parameters)
 
 
 @pytest.mark.parametrize("depth", range(5))
 @pytest.mark.parametrize(("output", "loss"), PAIRS)
 @pytest.mark.parametrize("activation", ACTIVATIONS)
 def test_gradient_agrees_with_finite_differences(activation, output, loss, depth):
-    check_gradient(Shape((2, *[4, 3, 5, 3][:depth], 3), (activation,) * depth, output, loss))
+    check_gradient(
+        Architecture.fully_connected(
+            (2, *[4, 3, 5, 3][:depth], 3), (activation,) * depth, output, loss
+        )
+    )
 
 
 @pytest.mark.parametrize("dropout", [False, True])
 def test_gradient_is_right_with_an_activation_for_each_layer(dropout):
     activations = ("tanh", "tanh", "silu", "logistic")
-    check_gradient(Shape((2, 4, 5, 4, 6, 2), activations, "linear", "squared"), dropout)
+    architecture = Architecture.fully_connected(
+        (2, 4, 5, 4, 6, 2), activations, "linear", "squared"
+    )
+    check_gradient(architecture.with_dropout() if dropout else architecture)
 
 
 @pytest.mark.parametrize(("l1", "l2"), [(0.1, 0), (0, 0.2), (0.1, 0.2)])
 def test_penalties_act_on_weights_but_not_biases(l1, l2):
     random = np.random.default_rng(0)
-    shape = Shape((2, 3, 1), ("tanh",), "linear", "squared")
+    shape = Architecture.fully_connected((2, 3, 1), ("tanh",), "linear", "squared")
     network = Network(shape, random.normal(size=shape.parameter_count))
     x, y = random.normal(size=(6, 2)), random.normal(size=6)
     (w1, w2), (b1, b2) = network.weights, network.biases

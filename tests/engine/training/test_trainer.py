@@ -117,7 +117,7 @@ def test_a_large_batch_in_chunks_has_the_whole_batchs_gradient():
 
 
 def test_dropout_drops_its_share_and_keeps_the_mean():
-    keep = trainer_for(begin(dropout=0.25, hidden="200")).batches.pieces(0, 0)[0].keep
+    keep = trainer_for(begin(dropout=0.25, hidden="200")).batches.pieces(0, 0)[0].masks[0]
     assert (keep == 0).mean() == pytest.approx(0.25, abs=0.04)
     assert keep.mean() == pytest.approx(1, abs=0.05)
 

@@ -165,7 +165,7 @@ def vanishing(seed):
 
 
 def symmetry(seed):
-    first = run_at(8, 1, seed).network().matrices[0]
+    first = run_at(8, 1, seed).network().dense.matrices[0]
     return np.allclose(first, first[:, :1]) and solves(8, 2, seed)
 
 

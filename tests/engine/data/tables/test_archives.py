@@ -35,7 +35,7 @@ def encrypted():
 @pytest.mark.parametrize("form", FORMS)
 @pytest.mark.parametrize("held", [0, 10**6], ids=["large", "small"])
 def test_a_packed_table_of_any_form_is_read(form, held, tmp_path, monkeypatch):
-    monkeypatch.setattr("engine.data.archives.HELD_BYTES", held)
+    monkeypatch.setattr("engine.data.tables.archives.HELD_BYTES", held)
     for data in (gzip.compress(FORMS[form]), zipped({"fruit": FORMS[form]})):
         shares = []
         table = read(tmp_path, data, progress=shares.append)

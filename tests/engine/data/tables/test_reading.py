@@ -92,7 +92,7 @@ def test_a_random_table_in_a_random_form_reads_back(seed, saved):
     [
         "Survey,,\n,,\n" + PLAIN,
         "Exported,2024-01-31\nRows,4\n\n" + PLAIN,
-        "Shape,,Answer\n" + PLAIN,
+        "Architecture,,Answer\n" + PLAIN,
         "size,mass,kind\ncm,kg,\n" + BODY,
         PLAIN + "12,150,Total\n",
         PLAIN + ",,\n\nSource: our lab\n",

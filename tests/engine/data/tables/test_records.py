@@ -117,6 +117,6 @@ def test_faulty_records_get_their_cause(text, cause):
 
 @pytest.mark.parametrize(("text", "form"), [(SMALL + "1,x", "ARFF"), ('[{"a": 1}]', "JSON")])
 def test_forms_held_in_memory_have_a_limit(text, form, monkeypatch):
-    monkeypatch.setattr("engine.data.records.MOST_BYTES", 5)
+    monkeypatch.setattr("engine.data.tables.records.MOST_BYTES", 5)
     with pytest.raises(ValueError, match=f"limit of .* for {form}"):
         read_pasted(text)

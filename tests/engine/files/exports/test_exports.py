@@ -123,7 +123,7 @@ def test_history_and_weights_as_csv(tmp_path):
     net.export(tmp_path / "out.csv", "weights")
     with (tmp_path / "out.csv").open(encoding="utf-8-sig") as file:
         values = {(row["from"], row["to"]): float(row["value"]) for row in csv.DictReader(file)}
-    assert len(values) == net.run.shape.parameter_count
+    assert len(values) == net.run.architecture.parameter_count
     assert values[net.run.problem.inputs.names[2], "h₂"] == net.weights[0][2, 1]
     assert csv_text(["=a"], [[-1]]) == "'=a\n-1\n"
 

@@ -116,7 +116,7 @@ def test_a_run_without_an_end_is_judged_too():
 
 
 def test_equal_weights_set_by_hand_are_drawn_anew():
-    shape = Run.begin(Setup()).shape
+    shape = Run.begin(Setup()).architecture
     run = Run.begin(Setup(start=Network(shape, np.full(shape.parameter_count, 0.5)))).train()
     (finding,) = diagnose(run)
     assert finding.kind == "symmetric_start"

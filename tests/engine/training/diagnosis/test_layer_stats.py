@@ -22,7 +22,7 @@ def begun(source="xor", **changes):
 
 
 def edited(run):
-    return Network(run.shape, run.latest.parameters.copy())
+    return Network(run.architecture, run.latest.parameters.copy())
 
 
 def test_the_gradient_is_the_one_that_a_batch_update_follows():

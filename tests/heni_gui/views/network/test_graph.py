@@ -4,7 +4,7 @@ from PySide6.QtCore import QPointF
 from PySide6.QtGui import QColor
 from PySide6.QtTest import QTest
 
-from engine.net.network import BIAS
+from engine.net.dense_part import BIAS
 from tests.driver import Key
 from tests.examples import XOR_BY_HAND
 
@@ -139,10 +139,10 @@ def test_features_are_switched_in_the_graph(user):
 def test_each_layer_can_have_its_own_activation(user):
     user.click("hidden_plus")
     user.find("activation_1").menu().actions()[2].trigger()
-    assert user.space.run.shape.activations == ("tanh", "relu")
+    assert user.space.run.architecture.dense.activations == ("tanh", "relu")
     assert user.find("activation").currentText() == "Per layer"
     user.click("hidden_plus")
-    assert user.space.run.shape.activations == ("tanh", "relu", "relu")
+    assert user.space.run.architecture.dense.activations == ("tanh", "relu", "relu")
 
 
 def test_eight_layers_of_512_are_shortened_and_fit(user):
