@@ -2,10 +2,13 @@
 
 import re
 import shlex
+from itertools import pairwise
 from pathlib import Path
 
+import numpy as np
 import pytest
 
+from engine import HeniNet
 from engine.course.lesson import FACTS, read_lesson
 from engine.data.sources import BUILT_IN
 from engine.settings import OPTIONS, Settings, as_text
@@ -57,3 +60,23 @@ def test_every_option_data_set_and_lesson_fact_is_listed():
         assert all(f"`{choice}`" in line for choice in option.choices)
     assert all(f"`{name}`" in reference for name in BUILT_IN)
     assert all(f"`{name}`" in text_of("teaching.md") for name in FACTS)
+
+
+@pytest.mark.parametrize(
+    ("layers", "rows"), [([2, 1], 4), ([2, 4, 1], 4), ([5, 7, 3, 6, 2], 30), ([700, 5, 1], 64)]
+)
+def test_the_engine_learns_as_the_plain_backprop_does(layers, rows):
+    plain, random = {}, np.random.default_rng(rows)
+    exec(examples(ROOT / "docs" / "mathematics.md")[0][1], plain)
+    x, y = (
+        random.normal(size=(rows, layers[0])),
+        np.arange(rows * layers[-1]).reshape(rows, -1) % 3 // 2,
+    )
+    weights = [random.normal(0, size[0] ** -0.5, size) for size in pairwise(layers)]
+    biases = [random.normal(size=size) for size in layers[1:]]
+    net = HeniNet(layers, 0.3, 20, weights=weights, biases=biases, mode="batch").fit(x, y)
+    for _ in range(20):
+        plain["update"](weights, biases, x, y, 0.3)
+    for own, expected in zip(net.weights + net.biases, weights + biases, strict=True):
+        np.testing.assert_allclose(own, expected, rtol=0, atol=1e-11)
+    np.testing.assert_allclose(net.predict(x), plain["forward"](weights, biases, x)[-1])
