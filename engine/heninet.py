@@ -15,7 +15,7 @@ from engine.data.dataset import Dataset, finite_numbers, from_arrays
 from engine.data.encoding import as_rows, is_one_row
 from engine.data.sources import find_source
 from engine.data.tables.table import Table
-from engine.data.task import guess_task
+from engine.data.task import Task, guess_task
 from engine.disk import is_same_file
 from engine.experiments.sweep import carry_out, plan
 from engine.files.exports.export import export
@@ -114,21 +114,22 @@ class HeniNet:
         data = from_arrays(X, y)
         problem = prepare(data, self.settings, self.layers[-1])
         sizes = problem.architecture(self.settings).dense.sizes
+        task = problem.target.task.option
         if sizes[0] != self.layers[0]:
             raise ValueError(f"The network takes {self.layers[0]} inputs, but X gives {sizes[0]}.")
         if sizes[-1] != self.layers[-1]:
-            what = "classes" if problem.target.one_per_class else "columns"
+            what = "classes" if problem.target.task is Task.CLASSES else "columns"
             raise ValueError(
                 f"The last layer has {self.layers[-1]} neurons, but y needs {sizes[-1]}: one for "
-                f"each of its {what} (the task is {problem.target.task}; set task= to change that)."
+                f"each of its {what} (the task is {task}; set task= to change that)."
             )
         start = None
         if self._by_hand:
             parameters = unfolded(self._by_hand.network, problem.inputs, problem.target)
             start = Network(problem.architecture(self.settings), parameters)
         settings = self.settings
-        if settings.task == "auto" and guess_task(data.targets, data.y) != problem.target.task:
-            settings = settings.but(task=problem.target.task)  # a file has no `layers` to say it
+        if settings.task == "auto" and guess_task(data.targets, data.y) != task:
+            settings = settings.but(task=task)  # a file has no `layers` to say it
         self.run = Run.begin(Setup(data, dict(settings), start), problem, curve_points=None)
         return self.train_on()
 

@@ -7,7 +7,7 @@ import numpy as np
 
 from engine.arrays import Array
 from engine.data.target import TargetCoding
-from engine.data.task import MOST_CLASSES
+from engine.data.task import MOST_CLASSES, Task
 from engine.digits import readable
 from engine.net.network import Network
 from engine.training.metrics import score, score_name
@@ -97,7 +97,7 @@ def results(
     confusion = amounts = None
     with np.errstate(all="ignore"):
         errors = np.square(outputs - y).sum(axis=1)
-        if target.classes is None:
+        if target.task is Task.AMOUNTS:
             actual, predicted = problem.data.y[rows], target.decode(outputs)
             amounts = Amounts(target.names, actual, predicted)
         else:
@@ -134,7 +134,7 @@ def _score(problem: Problem, outputs: Array, y: Array) -> float | None:
 def _usual_answer(problem: Problem) -> Array:
     """(1, targets): the training rows' mean, or their commonest answer."""
     y = problem.data.y[problem.rows["train"]]
-    if problem.target.classes is None:
+    if problem.target.task is Task.AMOUNTS:
         return np.array([y.mean(axis=0)])
     answers, counts = np.unique(y, axis=0, return_counts=True)
     return np.array([answers[counts.argmax()]])
@@ -142,9 +142,9 @@ def _usual_answer(problem: Problem) -> Array:
 
 def _in_words(target: TargetCoding, answer: Array) -> str:
     """One row's values, or its class numbers."""
-    if target.classes is None:
+    if target.task is Task.AMOUNTS:
         return ", ".join(readable(value) for value in answer)
-    if target.exclusive and len(answer) > 1:
+    if target.task is Task.ONE_HOT:
         return target.names[answer.argmax()]
     return ", ".join(str(labels[i]) for labels, i in zip(target.labels, answer, strict=True))
 

@@ -8,7 +8,7 @@ import numpy as np
 from engine.arrays import Array, scale_of
 from engine.data.cell_reader import Label
 from engine.data.dataset import Column, Dataset
-from engine.data.task import MOST_CLASSES
+from engine.data.task import MOST_CLASSES, Task
 
 TIE = 0.001  # between two classes' shares: both then show as 0.500
 
@@ -18,9 +18,8 @@ class TargetCoding:
     """One output for each number or yes-or-no target, or one for each class of a lone target."""
 
     columns: tuple[Column, ...]
-    classes: tuple[tuple[float, ...], ...] | None  # each target's values; None in regression
-    one_per_class: bool = False
-    exclusive: bool = False  # exactly one output is right for each row
+    task: Task
+    classes: tuple[tuple[float, ...], ...] = ()  # each target's values, unless they are amounts
     mean: Array | None = None  # of each output, when scaling is on
     spread: Array | None = None
 
@@ -31,13 +30,14 @@ class TargetCoding:
             for column in data.targets:
                 if column.labels is not None:
                     raise ValueError(f"Regression needs numbers, but {column.name} holds text.")
-            return cls(data.targets, None)
+            return cls(data.targets, Task.AMOUNTS)
         classes = tuple(_classes(data, index) for index in range(len(data.targets)))
         if len(classes) == 1:
             several = len(classes[0]) > 2 or pair_as_two
-            return cls(data.targets, classes, one_per_class=several, exclusive=several)
-        coding = cls(data.targets, classes)
-        return replace(coding, exclusive=bool((coding.encode(data.y).sum(axis=1) == 1).all()))
+            return cls(data.targets, Task.CLASSES if several else Task.YES_OR_NO, classes)
+        coding = cls(data.targets, Task.YES_OR_NO, classes)
+        one_in_each_row = (coding.encode(data.y).sum(axis=1) == 1).all()
+        return replace(coding, task=Task.ONE_HOT) if one_in_each_row else coding
 
     def with_scaling(self, y: Array) -> "TargetCoding":
         with np.errstate(over="ignore", invalid="ignore"):
@@ -47,51 +47,64 @@ class TargetCoding:
         mean, spread = y.mean(axis=0), np.where(np.ptp(y, axis=0), spread, 0)
         return replace(self, mean=mean, spread=scale_of(spread, mean, y.dtype))
 
-    @property
-    def task(self) -> str:
-        return "regression" if self.classes is None else "classification"
-
     @cached_property
     def labels(self) -> tuple[tuple[Label, ...], ...]:
         """Each target's classes, as the user wrote them."""
         return tuple(
             tuple(_label(column, value) for value in values)
-            for column, values in zip(self.columns, self.classes or (), strict=False)
+            for column, values in zip(self.columns, self.classes, strict=False)
         )
 
     @cached_property
     def names(self) -> tuple[str, ...]:
         """What each of the network's outputs is called."""
-        if self.one_per_class:
+        if self.task is Task.CLASSES:
             return tuple(map(str, self.labels[0]))
         return tuple(column.name for column in self.columns)
 
     def class_numbers(self, y: Array) -> Array:
         """(rows, targets): each row's place among its target's classes."""
-        assert self.classes is not None
         return np.column_stack([np.searchsorted(c, y[:, i]) for i, c in enumerate(self.classes)])
 
+    def groups(self, y: Array) -> Array | None:
+        """Each row's one class, where rows have just one."""
+        if self.task is Task.ONE_HOT:
+            return np.asarray(self.class_numbers(y).argmax(axis=1))
+        return self.class_numbers(y)[:, 0] if len(self.classes) == 1 else None
+
     def encode(self, y: Array) -> Array:
-        if self.classes is None:
+        if self.task is Task.AMOUNTS:
             return y if self.mean is None else (y - self.mean) / self.spread
         numbers = self.class_numbers(y)
-        hot: Array = numbers == np.arange(len(self.names)) if self.one_per_class else numbers
+        hot: Array = numbers == np.arange(len(self.names)) if self.task is Task.CLASSES else numbers
         return hot.astype(float)
 
     def decode(self, outputs: Array) -> Array:
         """Probabilities as they are, and values in the user's units."""
         return outputs if self.mean is None else outputs * self.spread + self.mean
 
+    def class_shares(self, outputs: Array) -> tuple[list[str], Array]:
+        """The classes' names, and (rows, classes): their probabilities, or scores that stand in."""
+        if self.task is Task.AMOUNTS:
+            return [], outputs[:, :0]
+        if len(self.columns) > 1:
+            pairs = zip(self.columns, self.labels, strict=True)
+            return [f"{column.name}={labels[1]}" for column, labels in pairs], outputs
+        shares = outputs if self.task is Task.CLASSES else np.hstack([1 - outputs, outputs])
+        return list(map(str, self.labels[0])), shares
+
     def choose(self, outputs: Array) -> Array:
         """The class numbers that outputs, (..., rows, outputs), stand for."""
-        if not self.exclusive:
+        if not self.task.picks_one:
             return (outputs > 0.5).astype(int)
         best: Array = outputs.argmax(axis=-1)[..., None]
-        return best if self.one_per_class else (best == np.arange(len(self.names))).astype(int)
+        return (
+            best if self.task is Task.CLASSES else (best == np.arange(len(self.names))).astype(int)
+        )
 
     def undecided(self, outputs: Array) -> Array:
         """(..., rows, targets): where outputs all but tie, and rounding would choose."""
-        if self.exclusive:
+        if self.task.picks_one:
             best = np.sort(outputs, axis=-1)
             margins = np.repeat(best[..., -1:] - best[..., -2:-1], len(self.columns), axis=-1)
         else:
@@ -101,7 +114,7 @@ class TargetCoding:
 
     def answers(self, outputs: Array) -> Array:
         """(rows, targets): the labels for decoded outputs, or in regression the values."""
-        if self.classes is None:
+        if self.task is Task.AMOUNTS:
             return outputs
         chosen = self.choose(outputs)
         return np.column_stack([np.array(c)[chosen[:, i]] for i, c in enumerate(self.labels)])

@@ -1,7 +1,8 @@
-"""Whether a target holds classes or amounts."""
+"""The kinds of task, and the guess at whether a target holds classes or amounts."""
 
 import re
 from collections.abc import Sequence
+from enum import Enum
 
 import numpy as np
 
@@ -20,6 +21,23 @@ _CLASS_NAME = re.compile(
 _AMOUNT_NAME = re.compile(
     r"(.* )?(grade|mark|score|point|rating|total|sum|count|amount|age|price|cost|year|hour|day)s?"
 )
+
+
+class Task(Enum):
+    AMOUNTS = "amounts"  # an output for each target, which is its value
+    YES_OR_NO = "yes_or_no"  # an output for each target, which is its second class's probability
+    CLASSES = "classes"  # an output for each class of a lone target
+    ONE_HOT = "one_hot"  # an output for each target, of which each row has exactly one
+
+    @property
+    def picks_one(self) -> bool:
+        """Whether the largest output is the answer."""
+        return self in (Task.CLASSES, Task.ONE_HOT)
+
+    @property
+    def option(self) -> str:
+        """The value of the option `task` that it falls under."""
+        return "regression" if self is Task.AMOUNTS else "classification"
 
 
 def why_classes(column: Column, values: Array, outputs: int | None = None) -> str:

@@ -61,9 +61,8 @@ class SavedProblem(Part):
     seen: tuple[tuple[NonNegativeInt, ...] | None, ...]
     features: tuple[str, ...] | None
     input_scaling: tuple[ArrayName, ArrayName] | None  # mean and spread
-    classes: tuple[tuple[float, ...], ...] | None
-    one_per_class: bool
-    exclusive: bool
+    task: Literal["amounts", "yes_or_no", "classes", "one_hot"]
+    classes: tuple[tuple[float, ...], ...]
     target_scaling: tuple[ArrayName, ArrayName] | None
     output: str
     loss: str

@@ -12,6 +12,7 @@ from engine.data.encoding import InputCoding
 from engine.data.sources import BUILT_IN, Source
 from engine.data.tables.table import Table
 from engine.data.target import TargetCoding
+from engine.data.task import Task
 from engine.experiments.sweep import Outcome, SweepResult, Trial
 from engine.files import schema
 from engine.files.work import Work
@@ -130,17 +131,13 @@ class Unpacker:
         _require(len(data) * inputs.width <= MOST_ENCODED_CELLS)
         mean, spread = self._scaling(saved.input_scaling, inputs.width)
         scaling = self._scaling(saved.target_scaling, len(data.targets))
-        target = TargetCoding(
-            data.targets, saved.classes, saved.one_per_class, saved.exclusive, *scaling
-        )
-        for classes, values in (
-            zip(saved.classes, data.y.T, strict=True) if saved.classes is not None else ()
-        ):
-            _require(np.isin(values, classes).all(), len(classes) == 2 or saved.one_per_class)
-        _require(
-            target.encode(data.y[:1]).shape[1] == len(target.names),
-            saved.classes or not saved.exclusive,
-        )
+        target = TargetCoding(data.targets, Task(saved.task), saved.classes, *scaling)
+        _require(len(saved.classes) == (0 if target.task is Task.AMOUNTS else len(data.targets)))
+        for classes, values in zip(saved.classes, data.y.T, strict=False):
+            _require(
+                np.isin(values, classes).all(), len(classes) == 2 or target.task is Task.CLASSES
+            )
+        _require(target.encode(data.y[:1]).shape[1] == len(target.names))
         return Problem(
             data, replace(inputs, mean=mean, spread=spread), target, saved.output, saved.loss, rows
         )

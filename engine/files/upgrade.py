@@ -19,6 +19,12 @@ def _from_format_1(index: Index) -> None:
         table["meta"]["encoding"] = ""
         for column in table["meta"]["columns"]:
             column.update(cells, declared_kind=None, declared_role=None)
+    for problem in index["problems"]:
+        one_per_class, exclusive = problem.pop("one_per_class"), problem.pop("exclusive")
+        task = "classes" if one_per_class else "one_hot" if exclusive else "yes_or_no"
+        problem.update(
+            task=task if problem["classes"] else "amounts", classes=problem["classes"] or []
+        )
     for data in index["datasets"]:
         data["every_combination"] = False
         for column in (*data["inputs"], *data["targets"]):

@@ -113,7 +113,7 @@ def places_of(colouring: Colouring, rows: Array) -> Array:
         return places
     heights = plane.data.y[rows, colouring.output]
     if colouring.names:
-        heights = np.ones(len(rows)) if colouring.exclusive else colouring.groups[rows]
+        heights = np.ones(len(rows)) if colouring.picks_one else colouring.groups[rows]
     return np.column_stack([places, heights])
 
 
@@ -180,11 +180,11 @@ class BoundaryPlot:
                 )
         if len(plane.axes) == 1:
             alone = self.theme.text if colouring.names else NEGATIVE
-            for colour in map(class_colour, colouring.slots) if colouring.exclusive else [alone]:
+            for colour in map(class_colour, colouring.slots) if colouring.picks_one else [alone]:
                 self._curves += self.axes.plot([], [], color=colour, linewidth=1.8, zorder=5)
-        self.field.finest = 200 if colouring.exclusive else 420
+        self.field.finest = 200 if colouring.picks_one else 420
         columns = [plane.data.inputs[index] for index in plane.axes]
-        key = (colouring.names, list(colouring.slots), colouring.spans, colouring.exclusive)
+        key = (colouring.names, list(colouring.slots), colouring.spans, colouring.picks_one)
         frame = (
             columns,
             plane.limits,
@@ -215,7 +215,7 @@ class BoundaryPlot:
 
         if old := self.axes.get_legend():
             old.remove()
-        keyed = colouring.exclusive and not of_neuron
+        keyed = colouring.picks_one and not of_neuron
         self._bar.set_visible(not keyed and len(plane.axes) == 2 and plane.problem is not None)
         words = [plain(name, 10) for name in colouring.names[: len(CLASS_COLOURS)]]
         if keyed:
@@ -274,7 +274,7 @@ class BoundaryPlot:
         for line in self._points:  # their height is the target, which says nothing of a neuron
             line.set_visible(not (span and self._curves))
         if look and self._curves:
-            heights = look.outputs[:, 0] if colouring.exclusive else look.outputs[colouring.output]
+            heights = look.outputs[:, 0] if colouring.picks_one else look.outputs[colouring.output]
             for curve, height in zip(
                 self._curves, heights if values is None else values, strict=False
             ):
@@ -313,7 +313,7 @@ def _values_of(neuron: Neuron, look: Look, colouring: Colouring) -> Array | None
     """None for the output that the plot shows anyway."""
     column, place = neuron
     layers = [*look.layers, look.outputs]
-    is_answer = neuron == (len(look.layers), colouring.output) and not colouring.exclusive
+    is_answer = neuron == (len(look.layers), colouring.output) and not colouring.picks_one
     if is_answer or column >= len(layers) or place >= len(layers[column]):
         return None
     values: Array = layers[column][place]

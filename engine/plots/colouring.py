@@ -6,6 +6,7 @@ import numpy as np
 
 from engine.analysis.plane import MOST_NEURONS, Look, Plane
 from engine.arrays import Array
+from engine.data.task import Task
 from engine.net.network import Network
 from engine.plots.palette import CLASS_COLOURS, Theme, class_colour, diverging, levels, shades
 
@@ -52,8 +53,8 @@ class Colouring:
         self.plane, self.theme = plane, theme
         data = plane.data
         target = plane.problem.target if plane.problem else None
-        self.exclusive = bool(target and target.exclusive)
-        self.output = 0 if self.exclusive else min(output, len(data.targets) - 1)
+        self.picks_one = bool(target and target.task.picks_one)
+        self.output = 0 if self.picks_one else min(output, len(data.targets) - 1)
         self.names: tuple[str, ...] = ()  # of the classes; none in regression
         self.groups = np.zeros(len(data), int)  # each row's class, or its band of values
         column = data.y[:, self.output]
@@ -61,11 +62,9 @@ class Colouring:
             values, groups = np.unique(column, return_inverse=True)
             if len(values) <= len(CLASS_COLOURS):  # more are amounts, which stay in one colour
                 self.names, self.groups = tuple(map(data.targets[self.output].show, values)), groups
-        elif self.exclusive:
-            self.names, self.groups = target.names, target.class_numbers(data.y)[:, 0]
-            if not target.one_per_class:
-                self.groups = target.encode(data.y).argmax(axis=1)
-        elif target.classes is not None:
+        elif self.picks_one:
+            self.names, self.groups = target.names, target.encode(data.y).argmax(axis=1)
+        elif target.task is not Task.AMOUNTS:
             self.names = tuple(map(str, target.labels[self.output]))
             self.groups = target.class_numbers(data.y)[:, self.output]
         else:
@@ -79,7 +78,7 @@ class Colouring:
     def spans(self) -> list[tuple[float, float]]:
         """For each output, the values at the two ends of the colour bar."""
         problem = self.plane.problem
-        if problem is None or problem.target.classes is not None:
+        if problem is None or problem.target.task is not Task.AMOUNTS:
             return [(0.0, 1.0)] * (len(problem.target.names) if problem else 1)
         ends = zip(problem.data.y.min(axis=0), problem.data.y.max(axis=0), strict=True)
         return [
@@ -90,7 +89,7 @@ class Colouring:
     def signed(self, values: Array, output: int) -> Array:
         """Shares of the full colour, from −1 to 1. An amount's colour has the amount's sign."""
         (low, high), problem = map(float, self.spans[output]), self.plane.problem
-        if problem is None or problem.target.classes is not None:
+        if problem is None or problem.target.task is not Task.AMOUNTS:
             return np.asarray(2 * values - 1)
         near, far = sorted((low, high), key=abs)
         with np.errstate(over="ignore"):
@@ -108,7 +107,7 @@ class Colouring:
         return self.signed(np.linspace(*self.spans[output], steps), output)
 
     def table(self, strength: float, hard: bool = False) -> Array:
-        two = len(self.slots) == 2 and not self.exclusive
+        two = len(self.slots) == 2 and not self.picks_one
         ends = map(class_colour, self.slots if two else (0, 1))
         return diverging(self.theme.field, strength, *ends, hard=hard and two)
 
@@ -123,7 +122,7 @@ class Colouring:
 
     def answer(self, outputs: Array, hard: bool, height: int, width: int) -> Array:
         """The boundary plot's background."""
-        if not self.exclusive:
+        if not self.picks_one:
             signed = self.signed(outputs[self.output], self.output)
             return paint(self.table(FIELD_STRENGTH, hard), signed, height, width)
         winners = np.unique(outputs.argmax(axis=0))  # no other class needs to be looked at
@@ -151,7 +150,7 @@ class Colouring:
             columns.append(pixels[first : first + len(layer)])
             first += len(layer)
         outputs = look.outputs[:MOST_NEURONS, ::-step, ::step]
-        if self.exclusive:
+        if self.picks_one:
             shade = (outputs.clip(0, 1) * (SHADES - 1)).astype(np.intp)
             columns.append(
                 self._class_tables[TILE_STRENGTH][np.arange(len(outputs))[:, None, None], shade]

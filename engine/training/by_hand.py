@@ -1,6 +1,5 @@
 """Weights and rows that a caller hands in, with no run behind them."""
 
-from dataclasses import replace
 from typing import Any
 
 import numpy as np
@@ -9,6 +8,7 @@ from engine.data.cell_reader import CellReader
 from engine.data.dataset import Dataset, finite_numbers, from_numbers
 from engine.data.encoding import InputCoding, as_rows
 from engine.data.target import TargetCoding
+from engine.data.task import Task
 from engine.net.network import Network
 from engine.phrases import listed
 from engine.settings import Settings
@@ -21,9 +21,8 @@ def model_by_hand(layers: tuple[int, ...], settings: Settings, weights: Any, bia
     if weights is None:
         raise ValueError("biases were given without weights.")
     amounts = settings.task == "regression"
-    output, loss = choose_output(
-        "regression" if amounts else "classification", layers[-1] > 1, settings
-    )
+    task = Task.AMOUNTS if amounts else Task.CLASSES if layers[-1] > 1 else Task.YES_OR_NO
+    output, loss = choose_output(task, settings)
     architecture = architecture_for(layers[0], layers[-1], settings, output, loss)
     network = Network(architecture, np.zeros(architecture.parameter_count))
     for name, given, own in (
@@ -51,11 +50,14 @@ def model_by_hand(layers: tuple[int, ...], settings: Settings, weights: Any, bia
         raise ValueError(
             f"The network takes {layers[0]} inputs, but features gives {inputs.width}."
         )
-    target = TargetCoding(blank.targets, None if amounts else ((0.0, 1.0),) * layers[-1])
-    if output == "softmax" and not amounts:
-        classes = (tuple(map(float, range(layers[-1]))),)
-        target = replace(target, columns=target.columns[:1], classes=classes)
-        target = replace(target, one_per_class=True, exclusive=True)
+    if amounts:
+        target = TargetCoding(blank.targets, task)
+    elif output == "softmax":
+        target = TargetCoding(
+            blank.targets[:1], Task.CLASSES, (tuple(map(float, range(layers[-1]))),)
+        )
+    else:
+        target = TargetCoding(blank.targets, Task.YES_OR_NO, ((0.0, 1.0),) * layers[-1])
     return Model(inputs, network, target)
 
 
@@ -68,10 +70,8 @@ def rows_by_hand(model: Model, x: Any, y: Any) -> Problem:
             f"y needs {len(target.columns)} for each row, but it has {cells.size} in all."
         )
     cells = cells.reshape(len(inputs), -1)
-    values = finite_numbers(cells, "y") if target.classes is None else np.empty(cells.shape)
-    for index, (classes, labels) in enumerate(
-        zip(target.classes or (), target.labels, strict=True)
-    ):
+    values = finite_numbers(cells, "y") if target.task is Task.AMOUNTS else np.empty(cells.shape)
+    for index, (classes, labels) in enumerate(zip(target.classes, target.labels, strict=True)):
         known = CellReader("y", labels)
         for row, cell in enumerate(cells[:, index]):
             place = labels.index(cell) if cell in labels else known.place_of(str(cell))

@@ -6,6 +6,7 @@ import numpy as np
 
 from engine.arrays import Array, spaced
 from engine.blas import Threads
+from engine.data.task import Task
 from engine.net.network import Network
 from engine.training.checkpoint import Number
 from engine.training.loss_meter import LossMeter
@@ -24,7 +25,7 @@ def score(problem: Problem, outputs: Array, y: Array) -> Number | None:
     if not len(y):
         return None
     target = problem.target
-    if target.classes is not None:
+    if target.task is not Task.AMOUNTS:
         right = target.choose(outputs) == target.choose(y)
         if problem.data.is_truth_table:  # with so few rows, luck would make the score
             right &= ~target.undecided(outputs)
@@ -64,11 +65,11 @@ def evaluate(problem: Problem, network: Network, most_rows: int | None = None) -
 
 
 def score_name(problem: Problem) -> str:
-    return "R²" if problem.target.classes is None else "accuracy"
+    return "R²" if problem.target.task is Task.AMOUNTS else "accuracy"
 
 
 def _solving_score(problem: Problem) -> float:
-    if problem.target.classes is None:
+    if problem.target.task is Task.AMOUNTS:
         return SOLVED_R2
     return 1.0 if problem.data.is_truth_table else SOLVED_ACCURACY
 

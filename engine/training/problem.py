@@ -9,7 +9,7 @@ from engine.data.dataset import Dataset
 from engine.data.encoding import InputCoding
 from engine.data.split import split
 from engine.data.target import TargetCoding
-from engine.data.task import guess_task
+from engine.data.task import Task, guess_task
 from engine.net.architecture import Architecture
 from engine.net.losses import OUTPUTS, PAIRS
 from engine.settings import Settings
@@ -92,13 +92,13 @@ def prepare(data: Dataset, settings: Settings, outputs: int | None = None) -> Pr
         raise ValueError(f"There are no points yet. {todo}")
     task = guess_task(data.targets, data.y, outputs) if settings.task == "auto" else settings.task
     target = TargetCoding.learn(data, task, outputs == 2 or settings.output == "softmax")
-    output, loss = choose_output(target.task, target.exclusive, settings)
-    if target.exclusive and not target.one_per_class and output != "softmax":
-        target = replace(target, exclusive=False)
+    output, loss = choose_output(target.task, settings)
+    if target.task is Task.ONE_HOT and output != "softmax":
+        target = replace(target, task=Task.YES_OR_NO)
     _check_range(data, target, output)
     rows = _split_rows(data, target, settings)
     scale = data.origin in ("table", "arrays") if settings.scale is None else settings.scale
-    if scale and target.classes is None and output == "linear":
+    if scale and target.task is Task.AMOUNTS and output == "linear":
         target = target.with_scaling(data.y[rows["train"]])
     inputs = InputCoding.learn(data, rows["train"], settings.features, scale)
     if len(data) * inputs.width > MOST_ENCODED_CELLS:
@@ -109,12 +109,12 @@ def prepare(data: Dataset, settings: Settings, outputs: int | None = None) -> Pr
     return Problem(data, inputs, target, output, loss, rows)
 
 
-def choose_output(task: str, exclusive: bool, settings: Settings) -> tuple[str, str]:
+def choose_output(task: Task, settings: Settings) -> tuple[str, str]:
     output, loss = settings.output, settings.loss
     if output == "auto":
-        output = "linear" if task == "regression" else "softmax" if exclusive else "logistic"
+        output = "linear" if task is Task.AMOUNTS else "softmax" if task.picks_one else "logistic"
     if loss == "auto":
-        suits = task == "classification" and (output, "cross_entropy") in PAIRS
+        suits = task is not Task.AMOUNTS and (output, "cross_entropy") in PAIRS
         loss = "cross_entropy" if suits else "squared"
     if (output, loss) not in PAIRS:
         raise ValueError(
@@ -125,7 +125,7 @@ def choose_output(task: str, exclusive: bool, settings: Settings) -> tuple[str, 
 
 
 def _check_range(data: Dataset, target: TargetCoding, output: str) -> None:
-    if target.one_per_class:
+    if target.task is Task.CLASSES:
         return
     y = target.encode(data.y)
     low, high = OUTPUTS[output].limits
@@ -142,10 +142,8 @@ def _check_range(data: Dataset, target: TargetCoding, output: str) -> None:
 
 
 def _split_rows(data: Dataset, target: TargetCoding, settings: Settings) -> dict[str, Array]:
-    groups = np.zeros(len(data))
-    if target.classes is not None and (target.exclusive or len(target.columns) == 1):
-        numbers = target.class_numbers(data.y)
-        groups = numbers[:, 0] if len(target.columns) == 1 else numbers.argmax(axis=1)
+    groups = target.groups(data.y)
+    groups = np.zeros(len(data)) if groups is None else groups
     random = np.random.default_rng([settings.data_seed, 1])
     train, test = split(np.arange(len(data)), groups, settings.test_share, random)
     if settings.test_share and not len(test):

@@ -112,12 +112,12 @@ def _facts(run: Run) -> dict[str, Any]:
         facts = reading_facts(understand(table, dict(run.settings)))
     else:
         classes = None
-        if target.classes is not None and len(target.columns) == 1:
+        if len(target.classes) == 1:
             counts = np.bincount(target.class_numbers(data.y)[:, 0]).tolist()
             classes = dict(zip(map(str, target.labels[0]), counts, strict=True))
         facts = {"rows": len(data), "target": ", ".join(column.name for column in data.targets)}
         facts |= {
-            "task": target.task,
+            "task": target.task.option,
             "classes": classes,
             "inputs": [c.name for c in data.inputs],
             "notes": [],

@@ -206,13 +206,8 @@ def _in_words(model: Model, outputs: Array) -> tuple[str, list[list[str]]]:
     answer = ", ".join(
         f"{own.name} = {text}" for own, text in zip(target.columns, answers, strict=True)
     )
-    if target.classes is None:
-        return answer, []
-    shares = list(zip(target.names, outputs[0].tolist(), strict=True))
-    if len(shares) == 1:
-        shares = list(
-            zip(map(str, target.labels[0]), (1 - shares[0][1], shares[0][1]), strict=True)
-        )
+    names, (row_shares,) = target.class_shares(outputs)
+    shares = list(zip(names, row_shares.tolist(), strict=True))
     if len(target.columns) == 1:
         shares.sort(key=lambda pair: -pair[1])
     return answer, [

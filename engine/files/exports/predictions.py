@@ -139,15 +139,6 @@ def _codes(learnt: Column, cells: Cells) -> Array:
 
 
 def _probabilities(model: Model, outputs: Array) -> tuple[list[str], Array]:
-    target = model.target
-    if target.classes is None:
-        return [], outputs[:, :0]
-    true_shares = model.network.architecture.output in ("logistic", "softmax")
-    if len(target.columns) > 1:
-        pairs = zip(target.columns, target.labels, strict=True)
-        classes = [f"{column.name}={labels[1]}" for column, labels in pairs]
-    else:
-        classes = list(map(str, target.labels[0]))
-        if not target.one_per_class:
-            outputs = np.hstack([1 - outputs, outputs])
-    return [f"{'probability' if true_shares else 'score'} {name}" for name in classes], outputs
+    names, shares = model.target.class_shares(outputs)
+    are_true = model.network.architecture.output in ("logistic", "softmax")
+    return [f"{'probability' if are_true else 'score'} {name}" for name in names], shares

@@ -107,7 +107,7 @@ def html_report(run: Run, note: str = "") -> str:
         ),
         ("Inputs", listed([column.name for column in data.inputs], 10)),
         ("Target", listed([column.name for column in data.targets], 10)),
-        ("Task", problem.target.task),
+        ("Task", problem.target.task.option),
     ]
     findings = [finding.message for finding in diagnose(run)]
     judged = run.latest.updates >= FEWEST_UPDATES

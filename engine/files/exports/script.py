@@ -10,6 +10,7 @@ from typing import Any
 from engine.data import cell_reader, numerals
 from engine.data.cell_reader import CellReader
 from engine.data.features import FEATURES
+from engine.data.task import Task
 from engine.files.exports.writers import writer_for
 from engine.net.activations import ACTIVATIONS
 from engine.net.layers.activation import Activation
@@ -92,7 +93,7 @@ def python_script(model: Model) -> str:
         body.append("x = (x - MEAN) / SPREAD")
     if target.mean is not None and target.spread is not None:
         constants |= {"TARGET_MEAN": target.mean.tolist(), "TARGET_SPREAD": target.spread.tolist()}
-    if target.classes is not None:
+    if target.task is not Task.AMOUNTS:
         constants["LABELS"] = [list(labels) for labels in target.labels]
 
     numbers: dict[str, object] = {}
@@ -134,14 +135,16 @@ def python_script(model: Model) -> str:
 
 def _answers(model: Model) -> list[str]:
     target = model.target
-    if target.classes is None:
+    if target.task is Task.AMOUNTS:
         return ["if rnd:", "    return x[:, 0]"] if len(target.columns) == 1 else []
     if len(target.columns) == 1:
-        chosen = "x.argmax(axis=1)" if target.one_per_class else "(x[:, 0] > 0.5).astype(int)"
+        chosen = (
+            "x.argmax(axis=1)" if target.task is Task.CLASSES else "(x[:, 0] > 0.5).astype(int)"
+        )
         return ["if rnd:", f"    return np.array(LABELS[0])[{chosen}]"]
     chosen = (
         "np.eye(x.shape[1], dtype=int)[x.argmax(axis=1)]"
-        if target.exclusive
+        if target.task.picks_one
         else "(x > 0.5).astype(int)"
     )
     return [

@@ -7,6 +7,7 @@ import numpy as np
 
 from engine.arrays import Array, spaced
 from engine.data.dataset import SUBSCRIPTS
+from engine.data.task import Task
 from engine.net.activations import ACTIVATIONS
 from engine.net.network import Network
 from engine.net.passes import Neurons, Pass
@@ -118,7 +119,7 @@ def hidden_view(problem: Problem, network: Network, layer: int, most_rows: int =
             return HiddenView(a, rows, (first, second))
         a -= a.mean(axis=0)
         points = _finite(a @ _plane(a, _guides(problem, x, y)))
-    regression = problem.target.classes is None
+    regression = problem.target.task is Task.AMOUNTS
     along = "follows the target" if regression else "separates the classes"
     return HiddenView(points, rows, (f"direction that best {along}", "at right angles to it"), True)
 
@@ -129,7 +130,7 @@ def _guides(problem: Problem, x: Array, y: Array) -> Array:
     if outputs > 2:  # a place on a circle for each class
         angles = 2 * np.pi * np.arange(outputs) / outputs
         return np.column_stack([y @ np.cos(angles), y @ np.sin(angles)])
-    if outputs == 2 and not problem.target.exclusive:
+    if outputs == 2 and not problem.target.task.picks_one:
         return y
     # An uneven mix of the inputs keeps apart the rows of one class.
     return np.column_stack([y[:, -1], x @ np.linspace(1, 2, x.shape[1])])

@@ -10,6 +10,7 @@ import numpy as np
 
 from engine.arrays import Array
 from engine.blas import Threads
+from engine.data.task import Task
 from engine.digits import from_to
 from engine.training.diagnosis import fixes
 from engine.training.diagnosis.evidence import HIGH_RATE, SMALL_ERROR, Evidence
@@ -104,9 +105,11 @@ def _straight(seen: Evidence) -> Finding | None:
     problem = seen.run.problem
     reached = score(problem, seen.outputs, seen.y) or 0.0
     why = "With only linear layers" if seen.settings.hidden else "Without a hidden layer"
-    what = "fit a straight line" if problem.target.classes is None else "draw straight boundaries"
+    what = (
+        "fit a straight line" if problem.target.task is Task.AMOUNTS else "draw straight boundaries"
+    )
     text = f"{why} the network can only {what}, and this data needs a bend: "
-    if problem.target.classes is not None and problem.target.undecided(seen.outputs).all():
+    if problem.target.task is not Task.AMOUNTS and problem.target.undecided(seen.outputs).all():
         text += "it cannot decide on any row."
     else:
         text += f"{score_name(problem)} is {brief(round(reached, 2) + 0.0)}."

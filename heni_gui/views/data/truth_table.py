@@ -18,6 +18,7 @@ from PySide6.QtWidgets import (
 
 from engine.arrays import Array
 from engine.data.sources import kind_of
+from engine.data.task import Task
 from engine.digits import exact, readable
 from heni_gui.models import edits
 from heni_gui.models.bundle import Models
@@ -143,11 +144,11 @@ class TruthTable(QFrame):
             model = space.run.model(space.moment)
             with suppress(ValueError):  # outputs too large to show
                 values = model.predict(data.x)
-            if values is not None and model.target.classes is not None:
+            if values is not None and model.target.task is not Task.AMOUNTS:
                 labels = model.target.answers(values)
                 marks[labels != data.y] = "✗"
                 marks[model.target.undecided(values)] = "?"
-                values = labels if model.target.one_per_class else values
+                values = labels if model.target.task is Task.CLASSES else values
         with QSignalBlocker(self._table):
             for (place, index), mark in np.ndenumerate(marks):
                 answer = (

@@ -175,7 +175,7 @@ class BoundaryView(QFrame):
             for picker, chosen in zip(self._pickers, plane.axes, strict=True):
                 picker.offer(names, chosen)
             self._held.say(plane.held_in_words())
-        self._output.setVisible(len(data.targets) > 1 and not colouring.exclusive)
+        self._output.setVisible(len(data.targets) > 1 and not colouring.picks_one)
         self._output.offer(dict(enumerate(part.name for part in data.targets)), colouring.output)
         self._test.setVisible(bool(len(plane.rows.get("test", ()))))
         self._hard.setVisible(bool(colouring.names) and len(plane.axes) == 2)

@@ -6,6 +6,7 @@ from PySide6.QtCore import QSignalBlocker, QTimer
 from PySide6.QtGui import QMouseEvent
 from PySide6.QtWidgets import QFrame
 
+from engine.data.task import Task
 from engine.plots.figures import LOSS_SIZE, loss_drawing
 from engine.plots.loss import LossPlot, own_traces
 from engine.training.metrics import Scores, score_name
@@ -38,7 +39,7 @@ def scores_in_words(problem: Problem, scores: Scores) -> tuple[str, str]:
     losses = f"{scores.train_loss:#.3g}" + (f" · test {scores.test_loss:#.3g}" if tested else "")
     if scores.train_score is None:
         return losses, ""
-    classes = problem.target.classes is not None
+    classes = problem.target.task is not Task.AMOUNTS
     if classes and problem.data.is_truth_table and not tested:
         rows = len(problem.rows["train"])
         return losses, f"Correct {round(scores.train_score * rows)} / {rows}"

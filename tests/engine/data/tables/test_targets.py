@@ -44,7 +44,7 @@ def test_a_sum_is_learnt_as_an_amount(tmp_path):
 def test_the_output_size_says_whether_many_whole_values_are_classes(y, tmp_path):
     for outputs, task in ((1, "regression"), (len(set(y)), "classification")):
         HeniNet([2, 4, outputs], epochs=1).fit(PAIRS, y).save(tmp_path / "net.heni")
-        assert HeniNet.load(tmp_path / "net.heni").run.setup.prepare().target.task == task
+        assert HeniNet.load(tmp_path / "net.heni").run.setup.prepare().target.task.option == task
 
 
 def test_several_targets_are_all_predicted(tmp_path):
