@@ -1,11 +1,18 @@
 """Rivals that differ in one option, trained side by side from the same start."""
 
+from collections.abc import Callable, Mapping
 from dataclasses import replace
+from functools import partial
+from math import ceil
+from time import perf_counter
 from typing import Any
 
 from engine.net.optimizers import OPTIMIZERS
 from engine.settings import MODES, in_words
+from engine.training.checkpoint import Progress
+from engine.training.run import Run
 from engine.training.setup import Setup
+from engine.training.trainer import Trainer
 
 RACES = {
     "mode": "Gradient modes",
@@ -15,6 +22,8 @@ RACES = {
 }
 ACTIVATIONS_RACED = ("tanh", "logistic", "relu", "silu")
 RATE_FACTORS = (0.1, 0.3, 1, 3, 10)
+LAPS = 60  # so that a race can be watched
+UNSEEN_SECONDS = 0.06  # at most
 
 
 def rivals(setup: Setup, option: str, rows: int) -> dict[str, Setup]:
@@ -46,3 +55,34 @@ def rivals(setup: Setup, option: str, rows: int) -> dict[str, Setup]:
         name += f" {change['lr']:g}" if option == "optimizer" else ""
         setups[name] = replace(setup.but(**change), start=setup.start)
     return setups
+
+
+def race(runs: Mapping[str, Run], show: Callable[[dict[str, Progress]], object]) -> None:
+    """Train lap by lap: all rivals reach the same epoch before any goes on.
+
+    The runs are only read. `show` gets each one's progress after every lap, and within a long
+    one. It may raise to cancel, and the time that it takes counts against no rival.
+    """
+    trainers = {name: Trainer(run.problem, run.latest) for name, run in runs.items()}
+    epochs = min(run.settings.epochs or 0 for run in runs.values())
+    laps, shown = min(LAPS, epochs), perf_counter()
+
+    def show_all() -> float:
+        nonlocal shown
+        began = perf_counter()
+        show({name: trainer.report() for name, trainer in trainers.items()})
+        shown = perf_counter()
+        return shown - began
+
+    def show_when_due(trainer: Trainer) -> bool:
+        if perf_counter() > shown + UNSEEN_SECONDS:
+            trainer.leave_out(show_all())
+        return False
+
+    for lap in range(1, laps + 1):
+        going = [trainer for trainer in trainers.values() if trainer.stop is None]
+        for trainer in going:
+            ahead = ceil(epochs * lap / laps) - trainer.epoch
+            trainer.train(epochs, interrupt=partial(show_when_due, trainer), epochs=ahead)
+        if going:
+            show_all()

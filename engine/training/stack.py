@@ -59,4 +59,4 @@ class Stack(Trainer):
             record = Record(*record[:3], *np.where(moved, losses[:3], losses[3:]))
         self._accept(record)
         if not self._active.any():
-            self.stop = "epochs"
+            self._stop = "epochs"

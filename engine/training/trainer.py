@@ -84,10 +84,14 @@ class Trainer:
         self._safe_state = start.state.copy()
         self._safe_place = (start.row, start.updates)
 
-        self.stop: Stop | None = None
+        self._stop: Stop | None = None
         self._records: list[Record] = []
         self._kept: list[Checkpoint] = []
         self._changes: list[Change] = []
+
+    @property
+    def stop(self) -> Stop | None:
+        return self._stop
 
     @property
     def epoch(self) -> int:
@@ -114,23 +118,29 @@ class Trainer:
             self._log(", ".join(in_words(*item) for item in values.items()), values)
 
     def train(
-        self, until_epoch: float = inf, updates: float = inf, interrupt: Interrupt = never
+        self,
+        until_epoch: float = inf,
+        updates: float = inf,
+        interrupt: Interrupt = never,
+        epochs: float = inf,
     ) -> Stop | None:
-        """Train to an epoch or for some updates. `interrupt` is asked every few milliseconds."""
-        self.stop = None
-        last_update = self.updates + updates
+        """Train until the run's goal, or rest sooner: after some `updates` or `epochs`, or when
+        `interrupt`, which is asked every few milliseconds, says so. A rest is no Stop."""
+        self._stop = None
+        last_update, last_epoch = self.updates + updates, self.epoch + epochs
         self._clock_zero = perf_counter() - self._seconds
         try:
             with np.errstate(all="ignore"), Threads(self.network.architecture.cost) as threads:
-                while self.stop is None:
+                while self._stop is None:
                     threads.give_way()
                     if self._row == self.rows:
                         if not self._close_epoch(interrupt):
                             break
                     elif self._record.epoch >= until_epoch:
-                        self.stop = "epochs"
+                        self._stop = "epochs"
                     elif (
                         self.updates >= last_update
+                        or self._record.epoch >= last_epoch
                         or interrupt()
                         or not self._train_span(last_update - self.updates, interrupt)
                     ):
@@ -140,7 +150,7 @@ class Trainer:
             raise
         self._seconds = perf_counter() - self._clock_zero
         self._check_weights()
-        return self.stop
+        return self._stop
 
     def leave_out(self, seconds: float) -> None:
         """Do not count this much time as training: `interrupt` spent it on something else."""
@@ -157,7 +167,7 @@ class Trainer:
         if place == self._row:
             self.train(updates=1)
             return
-        self.stop = None
+        self._stop = None
         self._log("an update out of turn", {})
         with np.errstate(all="ignore"):
             self._update(self.sum_gradients(place))
@@ -195,13 +205,13 @@ class Trainer:
         records = frozen(np.array(self._records, float).reshape(-1, len(Record._fields)))
         kept, changes = tuple(self._kept), tuple(self._changes)
         self._records, self._kept, self._changes = [], [], []
-        return Progress(self.checkpoint(), records, kept, changes, self.stop)
+        return Progress(self.checkpoint(), records, kept, changes, self._stop)
 
     def _train_span(self, most: float, interrupt: Interrupt) -> bool:
         batches = self.batches
         if batches.in_pieces:
             rows = self.sum_gradients(self._row, interrupt)
-            if rows and self.stop is None:
+            if rows and self._stop is None:
                 self._update(rows)
                 self._row += rows
             return bool(rows)
@@ -231,7 +241,7 @@ class Trainer:
         losses = []
         for meter in self._meters:
             loss = meter(interrupt)
-            if loss is None or self.stop:
+            if loss is None or self._stop:
                 return False
             losses.append(loss)
         seconds = perf_counter() - self._clock_zero
@@ -243,11 +253,11 @@ class Trainer:
         parameters = self.network.parameters
         if not record.train + parameters.dot(parameters) < RUNAWAY:
             self._go_back()
-            self.stop = "diverged"
+            self._stop = "diverged"
             return
         for reason, met in self._stop_rules(record):
             if met:
-                self.stop = reason
+                self._stop = reason
         self._safe_state[...] = self._state
         self._accept(record)
         if is_round(record.epoch, KEPT_BITS) and len(self._kept) * self._state.nbytes < KEPT_BYTES:
@@ -278,7 +288,7 @@ class Trainer:
         with np.errstate(all="ignore"):
             if not self.network.stack and not parameters.dot(parameters) < RUNAWAY:
                 self._go_back()
-                self.stop = "diverged"
+                self._stop = "diverged"
 
     def _go_back(self) -> None:
         self._state[...] = self._safe_state

@@ -126,15 +126,10 @@ class Worker(QThread):
                 trainer.leave_out(perf_counter() - now)
             return self._superseded
 
-        goal = min(order.goal, trainer.epoch + order.epochs)
         if order.place is not None:
             trainer.train_batch(order.place)
         elif order.speed.per_second == inf:
-            if (
-                trainer.train(goal, order.updates, between_updates) == "epochs"
-                and goal < order.goal
-            ):
-                trainer.stop = None  # the end of a step is not the end of the run
+            trainer.train(order.goal, order.updates, between_updates, order.epochs)
         else:
             self._train_at_pace(order, trainer, between_updates)
         with self._wake:

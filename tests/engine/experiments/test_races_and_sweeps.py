@@ -5,7 +5,7 @@ from scipy.stats import binomtest
 import engine
 from engine.analysis.landscape import survey
 from engine.experiments import sweep
-from engine.experiments.race import RACES, rivals
+from engine.experiments.race import RACES, race, rivals
 from engine.net.network import Network
 from engine.training.metrics import evaluate
 from engine.training.run import Run
@@ -91,3 +91,21 @@ def test_the_landscape_is_the_loss_in_the_plane_of_the_path():
     )
     with pytest.raises(ValueError, match="Train first"):
         survey([Run.begin(Setup())])
+
+
+def test_a_race_keeps_its_rivals_level_and_ends_as_single_runs_do():
+    setups = rivals(Setup("circle", {"epochs": 70, "points": 40}), "optimizer", 30)
+    runs, laps = {name: Run.begin(setup) for name, setup in setups.items()}, []
+
+    def show(progress):
+        for name, run in runs.items():
+            run.absorb(progress[name])
+        laps.append(
+            ([run.latest.epoch for run in runs.values()], {run.stop for run in runs.values()})
+        )
+
+    race(runs, show)
+    assert all(max(epochs) - min(epochs) <= 2 for epochs, _ in laps)
+    assert (laps[0][1], laps[-1][1]) == ({None}, {"epochs"})
+    for name, setup in setups.items():
+        assert np.array_equal(runs[name].latest.state, Run.begin(setup).train().latest.state)
