@@ -109,7 +109,7 @@ class Lesson(Part):
 
     @property
     def setup(self) -> Setup:
-        return Setup(self.data, self.settings, lent=frozenset(self.settings))
+        return Setup(self.data, self.settings)
 
 
 def read_lesson(path: Path) -> Lesson:

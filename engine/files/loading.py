@@ -34,7 +34,6 @@ class _Refused(Exception):
 
 
 def load(path: str | PathLike[str]) -> Work:
-    """Every run comes back pinned, so that saving again cannot drop it."""
     before = stamp(path)
     with _opened(path) as archive:
         work = Unpacker(_read_index(archive), partial(_read_array, archive)).work()

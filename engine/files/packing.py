@@ -87,7 +87,6 @@ class _Packer:
             settings=self._settings(setup.settings),
             changed=list(setup.changes),
             start=self._starts(setup.start) if setup.start else None,
-            attempt=setup.attempt,
         )
 
     def _start(self, start: Network) -> schema.SavedStart:

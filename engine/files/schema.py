@@ -80,7 +80,6 @@ class SavedSetup(Part):
     settings: Index
     changed: list[str]  # the options that the user set
     start: Index | None
-    attempt: int
 
 
 class SavedChange(Part):

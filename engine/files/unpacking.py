@@ -158,9 +158,7 @@ class Unpacker:
             _require(source in BUILT_IN)
         settings = self._settings[saved.settings]
         start = None if saved.start is None else self._starts[saved.start]
-        setup = Setup(
-            source, {name: dict(settings)[name] for name in saved.changed}, start, saved.attempt
-        )
+        setup = Setup(source, {name: dict(settings)[name] for name in saved.changed}, start)
         return setup.adopting(settings)
 
     def _run(self, saved: schema.SavedRun) -> Run:
@@ -215,7 +213,7 @@ class Unpacker:
         run.checkpoints, run.latest = moments[:-1], moments[-1]
         run.curve = Curve(curve, max(CURVE_POINTS, len(curve)))
         run.changes = [Change(**dict(change)) for change in saved.changes]
-        run.stop, run.name, run.pinned = saved.stop, saved.name, True
+        run.stop, run.name = saved.stop, saved.name
         return run
 
     def _sweep(self, saved: list[schema.SavedTrial]) -> SweepResult:

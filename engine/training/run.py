@@ -44,7 +44,6 @@ class Run:
         self.changes: list[Change] = []
         self.stop: Stop | None = None
         self.name = ""  # given by the user
-        self.pinned = False
 
     @classmethod
     def begin(
@@ -130,7 +129,7 @@ class Run:
         run.changes = list(self.changes)
         if moment is not self.latest:
             run.changes = [change for change in self.changes if change.updates < moment.updates]
-            run.stop, run.name, run.pinned = None, "", False
+            run.stop, run.name = None, ""
         return run
 
     def goal(self, settings: Settings, moment: Checkpoint | None = None) -> float:

@@ -1,7 +1,7 @@
 """What the user has chosen: the data, their changes to its preset, and any weights set by hand."""
 
 import tomllib
-from collections.abc import Mapping
+from collections.abc import Iterable, Mapping
 from contextlib import suppress
 from dataclasses import dataclass, field, replace
 from functools import cache, cached_property
@@ -31,9 +31,6 @@ class Setup:
     source: Source = "xor"
     changes: Mapping[str, Any] = field(default_factory=dict)
     start: Network | None = None  # weights set by hand
-    attempt: int = 0  # raised to ask for a new run where only live settings differ
-    lent: frozenset[str] = frozenset()  # changes made by a lesson, for this data alone
-    carried: bool = False  # the changes came from other data, and none has been made since
 
     @cached_property
     def preset(self) -> dict[str, Any]:
@@ -51,12 +48,7 @@ class Setup:
 
     def but(self, **changes: Any) -> "Setup":
         """With more changes. Raises ValueError if they make no valid settings."""
-        setup = replace(
-            self,
-            changes={**self.changes, **changes},
-            lent=self.lent - changes.keys(),
-            carried=False,
-        )
+        setup = replace(self, changes={**self.changes, **changes})
         changed = setup.settings.changes_from(self.settings)
         redrawn = changed.keys() & {"hidden", "features", "seed", "init", "init_scale"}
         return replace(setup, start=None) if redrawn else setup
@@ -68,13 +60,13 @@ class Setup:
             setup = replace(setup, changes={**setup.changes, **changes})
         return setup
 
-    def with_source(self, source: Source, **changes: Any) -> "Setup":
+    def with_source(self, source: Source, dropping: Iterable[str] = (), **changes: Any) -> "Setup":
         """Other data, with its preset under the changes that still apply."""
-        dropped = (*OF_ONE_DATA_SET, "features", *self.lent)
+        dropped = (*OF_ONE_DATA_SET, "features", *dropping)
         kept = {name: value for name, value in self.changes.items() if name not in dropped}
         if "activation" in kept and not isinstance(self.settings.activation, str):
             kept["hidden"] = self.settings.hidden  # one activation a layer needs these layers
-        return replace(Setup(source, kept).but(**changes), carried=bool(kept))
+        return Setup(source, kept).but(**changes)
 
     def overrides(self) -> dict[str, Any]:
         """The user's changes to how it learns, where they differ from this data's preset."""
@@ -97,8 +89,7 @@ class Setup:
         """Whether they differ only in what can change in mid-run."""
         changed = self.settings.changes_from(other.settings)
         live = all(OPTIONS[name].effect == "live" for name in changed)
-        same_start = self.start is other.start and self.attempt == other.attempt
-        return live and same_start and self.same_data(other)
+        return live and self.start is other.start and self.same_data(other)
 
     def dataset(self) -> Dataset:
         return make_dataset(self.source, dict(self.settings))

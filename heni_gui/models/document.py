@@ -92,7 +92,7 @@ class Document(QObject):
         runs = {
             (run, run.name, run.latest.updates)
             for run in (*space.runs, *racing)
-            if run.pinned or (run.latest.updates and _is_own(run.setup.source))
+            if space.kept.is_pinned(run) or (run.latest.updates and _is_own(run.setup.source))
         }
         outcomes = [outcome for sweep in self._sweeps.values() for outcome in sweep.outcomes]
         made = (
@@ -119,7 +119,9 @@ class Document(QObject):
     def work(self, every_run: bool = True) -> Work:
         """A copy that another thread can write while training goes on."""
         space = self._space
-        runs = [run for run in space.runs if every_run or run.pinned or run is space.run]
+        runs = [
+            run for run in space.runs if every_run or space.kept.is_pinned(run) or run is space.run
+        ]
         copies = [run.up_to(run.latest) for run in runs]
         current = copies[-1] if space.run else None
         return Work(
@@ -145,8 +147,6 @@ class Document(QObject):
         self._queue.run(partial(load, path), "", opened)
 
     def take_up(self, work: Work, path: Path | None, saved: bool = True) -> None:
-        if work.current and not work.current.latest.updates:
-            work.current.pinned = False  # it holds nothing that its setup does not
         self.path, self._stamp, self.note = path, work.stamp if path else None, work.note
         self.own_data = {data.origin: data for data in work.own_data}
         self.left_out_columns = work.left_out_columns
@@ -155,6 +155,9 @@ class Document(QObject):
             sweep.take_up(work.sweeps.get(name, SweepResult()))
         self._space.start_over(work.setup, work.runs, work.current)
         self._space.kept.mark_as_saved(work.runs)
+        for run in work.runs:
+            if run.latest.updates or run is not work.current:  # else its setup holds all of it
+                self._space.kept.pin(run, True)
         self._saved = self._state() if saved else None
         self.replaced.emit()
         self.changed.emit()

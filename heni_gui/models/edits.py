@@ -11,7 +11,7 @@ from engine.data.sources import Source, kind_of, title_of
 from engine.net.dense_part import Parameter
 from engine.net.network import Network
 from engine.settings import TABLE_OPTIONS
-from heni_gui.models.workspace import Workspace
+from heni_gui.models.workspace import Provenance, Workspace
 
 MOST_LAYERS_OFFERED = 12
 MOST_NEURONS_OFFERED = 512
@@ -23,7 +23,8 @@ ERASER_REACH = 0.6
 def choose_data(space: Workspace, source: Source, **changes: object) -> None:
     if source is not space.setup.source and (changes or source != space.setup.source):
         space.pause()
-        space.edit(f"choose {title_of(source)}", space.setup.with_source(source, **changes))
+        setup = space.setup.with_source(source, space.provenance.lent, **changes)
+        space.edit(f"choose {title_of(source)}", setup, provenance=Provenance(carried=True))
 
 
 def new_start(space: Workspace) -> None:
@@ -46,8 +47,7 @@ def use_preset(space: Workspace) -> None:
 def apply_fix(space: Workspace, label: str, fix: dict[str, object]) -> None:
     """Start again with the fix, and train. The run that went wrong is kept."""
     space.pause()
-    setup = space.setup.but(**fix)
-    space.edit(label, replace(setup, attempt=setup.attempt + 1))
+    space.edit(label, space.setup.but(**fix), restart=True)
     space.train()
 
 

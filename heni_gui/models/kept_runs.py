@@ -17,13 +17,17 @@ class KeptRuns(QObject):
     def __init__(self, parent: QObject) -> None:
         super().__init__(parent)
         self.runs: list[Run] = []  # oldest first
+        self._pinned: WeakSet[Run] = WeakSet()
         self._in_file: WeakSet[Run] = WeakSet()  # only the user deletes these
+
+    def is_pinned(self, run: Run) -> bool:
+        return run in self._pinned
 
     def mark_as_saved(self, runs: Iterable[Run]) -> None:
         self._in_file.update(run for run in runs if run.has_answers)
 
     def is_worth_keeping(self, run: Run) -> bool:
-        return bool(run.latest.updates) or run.pinned or run in self._in_file
+        return bool(run.latest.updates) or self.is_pinned(run) or run in self._in_file
 
     def keep(self, run: Run) -> None:
         if run not in self.runs and self.is_worth_keeping(run):
@@ -43,14 +47,14 @@ class KeptRuns(QObject):
     def rename(self, run: Run, name: str) -> None:
         """A run worth naming is worth keeping."""
         run.name = name.strip()
-        self.pin(run, run.pinned or bool(run.name))
+        self.pin(run, self.is_pinned(run) or bool(run.name))
 
     def pin(self, run: Run, pinned: bool) -> None:
-        run.pinned = pinned
+        (self._pinned.add if pinned else self._pinned.discard)(run)
         self.changed.emit()
 
     def _trim(self) -> None:
-        loose = [run for run in self.runs if not run.pinned and run not in self._in_file]
+        loose = [run for run in self.runs if not self.is_pinned(run) and run not in self._in_file]
         while len(loose) > MOST_RUNS or (len(loose) > 1 and _bytes_of(loose) > MOST_BYTES):
             self.runs.remove(loose.pop(0))
 

@@ -1,7 +1,6 @@
 """A sweep in the window. Many seeds are a sweep that varies nothing."""
 
 from collections.abc import Mapping, Sequence
-from dataclasses import replace
 from time import perf_counter
 from typing import Any
 
@@ -68,9 +67,9 @@ class Sweep(QObject):
         """Train that member again as a single run, which has a timeline."""
         space = self._space
         space.pause()
-        setup = replace(outcome.member(member), attempt=space.setup.attempt + 1)
+        setup = outcome.member(member)
         space.offer_problem(setup, outcome.trial.problem)
-        space.edit("open a run", setup)
+        space.edit("open a run", setup, restart=True)
         space.train(hurry=True)
 
     def _absorb(self, news: float | list[Trial] | Outcome) -> None:

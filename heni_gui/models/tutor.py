@@ -14,7 +14,7 @@ from heni_gui.models.backprop import Backprop
 from heni_gui.models.race import Race
 from heni_gui.models.scene import Scene
 from heni_gui.models.sweeps import Sweep
-from heni_gui.models.workspace import Workspace
+from heni_gui.models.workspace import Provenance, Workspace
 
 SEEDS = 100
 
@@ -58,9 +58,8 @@ class Tutor(QObject):
     def start(self, lesson: Lesson) -> None:
         self.lesson, self.guess, self.steps_done = lesson, None, 0
         self._space.pause()
-        self._space.edit(
-            "start a lesson", replace(lesson.setup, attempt=self._space.setup.attempt + 1)
-        )
+        lent = Provenance(frozenset(lesson.settings))
+        self._space.edit("start a lesson", lesson.setup, restart=True, provenance=lent)
         self.panel_wanted.emit(None)
         self.started.emit()
         self.changed.emit()
@@ -80,12 +79,10 @@ class Tutor(QObject):
         astray = self.lesson is not None and space.setup.source != self.lesson.data
         if shown.settings or shown.then == "train" or astray:
             setup = self.lesson.setup if self.lesson and astray else space.setup
-            setup = replace(setup.but(**shown.settings), lent=setup.lent | shown.settings.keys())
+            lent = setup.changes.keys() if astray else space.provenance.lent
+            provenance = Provenance(frozenset({*lent, *shown.settings}))
             space.pause()
-            space.edit(
-                "show me",
-                replace(setup, attempt=space.setup.attempt + 1),
-            )
+            space.edit("show me", setup.but(**shown.settings), restart=True, provenance=provenance)
         if shown.weights and space.run:
             numbers = np.array(
                 [number for layer in shown.weights for row in layer for number in row]

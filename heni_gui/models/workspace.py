@@ -22,21 +22,38 @@ UNDO_STEPS = 500
 QUICK_WORK = 3e7  # multiplications; more than this is done off the GUI thread
 
 
+@dataclass(frozen=True)
+class Provenance:
+    """Where the setup's changes came from, if the user did not make them for this data."""
+
+    lent: frozenset[str] = frozenset()  # by a lesson; they do not go along to other data
+    carried: bool = False  # they came along from other data, and none has been made since
+
+
 class _Edit(QUndoCommand):
     """Swaps two setups. A run that this replaces comes back, as long as it is kept."""
 
     def __init__(
-        self, space: "Workspace", text: str, setup: Setup, run: Run | None, gesture: object
+        self,
+        space: "Workspace",
+        text: str,
+        other: tuple[Setup, Provenance, Run | None],
+        gesture: object,
+        restart: bool,
     ):
         super().__init__(text)
-        self._space, self.gesture = space, gesture
-        self._other = setup, ref(run) if run else None
+        self._space, self.gesture, self._restart = space, gesture, restart
+        self._keep(*other)
+
+    def _keep(self, setup: Setup, provenance: Provenance, run: Run | None) -> None:
+        self._other = setup, provenance, ref(run) if run else None
 
     def redo(self) -> None:
-        space, (setup, run) = self._space, self._other
-        left, its_run = space.setup, space.run
-        space.apply(setup, run() if run else None)
-        self._other = left, ref(its_run) if its_run and its_run is not space.run else None
+        space, (setup, provenance, run) = self._space, self._other
+        left, its_run = (space.setup, space.provenance), space.run
+        space.provenance = provenance
+        space.apply(setup, run() if run else None, self._restart)
+        self._keep(*left, its_run if its_run is not space.run else None)
 
     undo = redo
 
@@ -64,6 +81,7 @@ class Workspace(QObject):
     def __init__(self, parent: QObject | None = None) -> None:
         super().__init__(parent)
         self.setup = Setup()
+        self.provenance = Provenance()
         self.data: Dataset | None = None
         self.run: Run | None = None
         self.error = ""  # why there is no run; empty while one is being prepared
@@ -122,9 +140,25 @@ class Workspace(QObject):
         """A copy of the run up to the moment shown, which another thread may read."""
         return self.run.up_to(self.moment) if self.run and self.moment else None
 
-    def edit(self, text: str, setup: Setup, run: Run | None = None, gesture: object = None) -> None:
-        """Change the setup so that it can be undone. Edits with one `gesture` undo as one."""
-        self.history.push(_Edit(self, text, setup, run, gesture))
+    def edit(
+        self,
+        text: str,
+        setup: Setup,
+        run: Run | None = None,
+        gesture: object = None,
+        restart: bool = False,
+        provenance: Provenance | None = None,
+    ) -> None:
+        """Change the setup so that it can be undone. Edits with one `gesture` undo as one.
+
+        With `restart`, a new run begins even if the present one could go on.
+        """
+        if provenance is None:
+            old, new = self.setup.changes, setup.changes
+            provenance = Provenance(
+                frozenset(n for n in self.provenance.lent if old.get(n) == new.get(n))
+            )
+        self.history.push(_Edit(self, text, (setup, provenance, run), gesture, restart))
 
     def change(self, text: str, gesture: object = None, **changes: Any) -> None:
         try:
@@ -145,14 +179,14 @@ class Workspace(QObject):
     def bring_back(self, run: Run) -> None:
         if run is not self.run:
             self.pause()
-            self.edit("bring a run back", run.setup.adopting(run.settings), run)
+            self.edit("bring a run back", run.setup.adopting(run.settings), run, restart=True)
 
-    def apply(self, setup: Setup, run: Run | None) -> None:
+    def apply(self, setup: Setup, run: Run | None, restart: bool) -> None:
         """Take up a setup, with this run if one is given. Only the undo stack calls this."""
         before, self.setup = self.setup, setup
         if run and run is not self.run and run.setup.same_run(setup):
             self._take_up(_Begun(run.problem.data, run))
-        elif not self.run or not setup.same_run(before):
+        elif restart or not self.run or not setup.same_run(before):
             self._begin()
         elif self.running:
             self.train()
@@ -162,6 +196,7 @@ class Workspace(QObject):
         """Put other work in place of everything, as when a file is opened."""
         self.pause()
         self.history.clear()
+        self.provenance = Provenance()
         self.setup, self.run, self._rewound = setup, None, None
         self.kept.replace_all([run for run in runs if run is not current])
         if current:

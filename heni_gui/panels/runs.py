@@ -54,7 +54,9 @@ class RunsPanel(Panel):
             "Pin",
             "pin",
             tip,
-            lambda: self._act(lambda run: self.space.kept.pin(run, not run.pinned)),
+            lambda: self._act(
+                lambda run: self.space.kept.pin(run, not self.space.kept.is_pinned(run))
+            ),
         )
         self._delete = button(
             "Delete",
@@ -92,10 +94,10 @@ class RunsPanel(Panel):
     def _show_buttons(self) -> None:
         run = self._selected()
         self._pin.setEnabled(run is not None)
-        self._pin.setText("Unpin" if run and run.pinned else "Pin")
+        self._pin.setText("Unpin" if run and self.space.kept.is_pinned(run) else "Pin")
         kept = run is not None and run is not self.space.run
         self._bring.setEnabled(kept)
-        self._delete.setEnabled(kept and not (run and run.pinned))
+        self._delete.setEnabled(kept and not (run and self.space.kept.is_pinned(run)))
 
     def refresh(self) -> None:
         table, selected = self._table, self._selected()
@@ -120,7 +122,10 @@ class RunsPanel(Panel):
                 if run in compared:
                     name.setIcon(icon("minus", line_colour(compared.index(run))))
                 table.setItem(line, 0, name)
-                state = ", ".join(["shown"] * (run is self.space.run) + ["pinned"] * run.pinned)
+                state = ", ".join(
+                    ["shown"] * (run is self.space.run)
+                    + ["pinned"] * self.space.kept.is_pinned(run)
+                )
                 loss = "diverged" if run.stop == "diverged" else f"{run.latest.record.train:.3g}"
                 for index, text in enumerate((loss, state), 1):
                     item = QTableWidgetItem(text)

@@ -78,7 +78,11 @@ class AdviceLine(QFrame):
     def _carried_over(self) -> str:
         """Until training starts, the changes that came along from the data chosen before."""
         space = self._models.space
-        if not (space.setup.carried and space.run) or space.run.latest.updates or space.running:
+        if (
+            not (space.provenance.carried and space.run)
+            or space.run.latest.updates
+            or space.running
+        ):
             return ""
         kept = ", ".join(in_words(*item) for item in space.setup.overrides().items())
         return kept and f"Your own settings were kept in place of this data's preset: {kept}."

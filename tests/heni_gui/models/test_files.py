@@ -60,7 +60,7 @@ def test_save_quit_open_and_train_on_is_the_uninterrupted_run(user, files, tmp_p
     other.find("recent").actions()[0].trigger()
     other.settle()
     assert other.find("note").toPlainText() == "Try it"
-    assert other.space.run.pinned
+    assert other.space.kept.is_pinned(other.space.run)
     other.train()
     assert np.array_equal(
         other.space.run.latest.state, engine.train("spiral", epochs=30).run.latest.state
