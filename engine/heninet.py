@@ -21,7 +21,7 @@ from engine.experiments.sweep import carry_out, plan
 from engine.files.exports.export import export
 from engine.files.work import Work
 from engine.net.network import Network
-from engine.settings import GENERATOR_OPTIONS, TABLE_OPTIONS, make_settings
+from engine.settings import OPTIONS, make_settings
 from engine.training.by_hand import model_by_hand, rows_by_hand
 from engine.training.metrics import Scores, evaluate
 from engine.training.model import Model, unfolded
@@ -58,8 +58,11 @@ class HeniNet:
         self.layers = _checked_layers(layers)
         if "hidden" in options:
             raise ValueError("hidden follows from layers: [2, 8, 8, 1] has two hidden layers.")
-        for name in sorted(options.keys() & {*GENERATOR_OPTIONS, *TABLE_OPTIONS}):
-            raise ValueError(f"{name} describes data, so it belongs to engine.train(data, ...).")
+        for name in options.keys() & OPTIONS.keys():
+            if "arrays" not in OPTIONS[name].data:
+                raise ValueError(
+                    f"{name} describes data, so it belongs to engine.train(data, ...)."
+                )
         given = {name: v for name, v in (("lr", lr), ("epochs", epochs)) if v is not None}
         by_hand = weights is not None or biases is not None
         own = {"test_share": 0, "scale": not by_hand, "hidden": self.layers[1:-1]}

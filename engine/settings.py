@@ -1,10 +1,9 @@
 """Every option, once. The form, the flags, the files and the docs all follow this table."""
 
-import re
-from collections.abc import Mapping
-from dataclasses import dataclass, field
+from collections.abc import Callable, Mapping
 from difflib import get_close_matches
-from typing import Annotated, Any, Literal
+from operator import attrgetter
+from typing import Annotated, Any
 
 import numpy as np
 from pydantic import (
@@ -22,25 +21,47 @@ from engine.net.activations import ACTIVATIONS
 from engine.net.initializers import INITIALIZERS
 from engine.net.losses import LOSSES, OUTPUTS
 from engine.net.optimizers import OPTIMIZERS
+from engine.option_text import (
+    read_activation,
+    read_column,
+    read_columns,
+    read_features,
+    read_hidden,
+    read_targets,
+)
+from engine.options import (
+    GENERATED,
+    TABLES,
+    Columns,
+    Control,
+    Group,
+    Number,
+    Option,
+    Pick,
+    Share,
+    Switch,
+    Text,
+    Whole,
+)
 
 MOST_LAYERS = 100
-Effect = Literal["live", "restart", "data"]
 
 
-@dataclass(frozen=True)
-class Option:
-    label: str
-    help: str
-    effect: Effect  # a change applies in mid-run, starts the run again, or remakes the data
-    choices: Mapping[str, str] = field(default_factory=dict)  # value -> label
-    unset: str = ""  # the word that stands for None
-
-
-def _labels(table: Mapping[str, Any], auto: bool = False) -> dict[str, str]:
+def _pick(table: Mapping[str, Any], auto: bool = False) -> Pick:
     labels = {name: getattr(entry, "label", entry) for name, entry in table.items()}
-    return {"auto": "Automatic", **labels} if auto else labels
+    return Pick({"auto": "Automatic", **labels} if auto else labels)
 
 
+def _of_a_table(
+    label: str, help: str, control: Control, read: Callable[[Any], Any] | None = None
+) -> Option:
+    return Option(
+        label, help, "data", Group.TABLE, control, TABLES, read=read, of_one_data_set=True
+    )
+
+
+RATES = (0.0001, 0.001, 0.003, 0.01, 0.03, 0.1, 0.3, 1, 3, 10)
+PENALTIES = (0, 0.0001, 0.001, 0.003, 0.01, 0.03, 0.1, 0.3, 1)
 MODES = {"stochastic": "Stochastic", "minibatch": "Mini-batch", "batch": "Batch"}
 TASKS = {"classification": "Classification", "regression": "Regression"}
 PRECISIONS = {"float64": "float64", "float32": "float32"}
@@ -53,87 +74,108 @@ class Settings(BaseModel):
     model_config = ConfigDict(frozen=True, extra="forbid", allow_inf_nan=False)
 
     hidden: Annotated[tuple[int, ...], Option(
-        "Layer sizes", "Neurons in each hidden layer: 4, 8x8 or none.", "restart")] = (4,)
+        "Layer sizes", "Neurons in each hidden layer: 4, 8x8 or none.",
+        "restart", Group.NETWORK, Text(), short="hidden", read=read_hidden, joiner="x",
+        redraws_start=True)] = (4,)
     activation: Annotated[str | tuple[str, ...], Option(
         "Activation", "The bend in each hidden neuron. One for all, or one a layer: relu/tanh.",
-        "restart", _labels(ACTIVATIONS))] = "tanh"
+        "restart", Group.MAIN, _pick(ACTIVATIONS), needs=attrgetter("hidden"),
+        read=read_activation, joiner="/")] = "tanh"
     mode: Annotated[str, Option(
         "Gradient mode", "Update after each row, after each small batch, or once an epoch.",
-        "live", MODES)] = "minibatch"
+        "live", Group.MAIN, Pick(MODES))] = "minibatch"
     batch_size: Annotated[int, Field(ge=1, le=10**6), Option(
-        "Batch size", "Rows in one mini-batch.", "live")] = 10
+        "Batch size", "Rows in one mini-batch.",
+        "live", Group.MAIN, Whole(), needs=lambda settings: settings.mode == "minibatch")] = 10
     lr: Annotated[float, Field(gt=0, le=1e12), Option(
         "Learning rate", "How far each update moves the weights. Left alone, it follows the "
-        "optimizer.", "live")] = OPTIMIZERS["sgd"].usual_rate
+        "optimizer.",
+        "live", Group.MAIN, Number(RATES), short="rate")] = OPTIMIZERS["sgd"].usual_rate
     epochs: Annotated[int | None, Field(ge=1, le=10**9), Option(
-        "Epochs", "Passes over the training rows before training stops.", "live",
-        unset="never")] = 1000
+        "Epochs", "Passes over the training rows before training stops.",
+        "live", Group.TRAINING, Whole(100), unset="never")] = 1000
     seed: Annotated[Seed, Option(
-        "Seed", "Chooses the starting weights and the order of the rows.", "restart")] = 0
+        "Seed", "Chooses the starting weights and the order of the rows.",
+        "restart", Group.TRAINING, Whole(), redraws_start=True)] = 0
     optimizer: Annotated[str, Option(
-        "Optimizer", "The rule that turns a gradient into a step.", "restart",
-        _labels(OPTIMIZERS))] = "sgd"
+        "Optimizer", "The rule that turns a gradient into a step.",
+        "restart", Group.LEARNING, _pick(OPTIMIZERS))] = "sgd"
     l1: Annotated[float, Field(ge=0, le=1e6), Option(
-        "L1 penalty", "Pulls weights to exactly zero, so that few are used.", "live")] = 0.0
+        "L1 penalty", "Pulls weights to exactly zero, so that few are used.",
+        "live", Group.OVERFITTING, Number(PENALTIES), short="L1")] = 0.0
     l2: Annotated[float, Field(ge=0, le=1e6), Option(
-        "L2 penalty", "Keeps weights small, which smooths the answer.", "live")] = 0.0
+        "L2 penalty", "Keeps weights small, which smooths the answer.",
+        "live", Group.OVERFITTING, Number(PENALTIES), short="L2")] = 0.0
     dropout: Annotated[float, Field(ge=0, le=0.95), Option(
         "Dropout", "Share of hidden neurons switched off at random for each training row.",
-        "live")] = 0.0
+        "live", Group.OVERFITTING, Share(0.9), needs=attrgetter("hidden"))] = 0.0
     init: Annotated[str, Option(
         "Initializer", "How the starting weights are drawn. Automatic is He for ReLU and its "
-        "kin, else Glorot.", "restart", _labels(INITIALIZERS, auto=True))] = "auto"
+        "kin, else Glorot.",
+        "restart", Group.LEARNING, _pick(INITIALIZERS, auto=True), redraws_start=True)] = "auto"
     init_scale: Annotated[float, Field(ge=0, le=1000), Option(
-        "Start scale", "Multiplies the starting weights.", "restart")] = 1.0
+        "Start scale", "Multiplies the starting weights.",
+        "restart", Group.LEARNING, Number((0.01, 0.1, 0.25, 0.5, 1, 2, 5, 10)),
+        redraws_start=True)] = 1.0
     train_biases: Annotated[bool, Option(
-        "Train biases", "Whether biases learn too, or stay as they start.", "live")] = True
+        "Train biases", "Whether biases learn too, or stay as they start.",
+        "live", Group.LEARNING, Switch())] = True
     target_loss: Annotated[float | None, Field(ge=0), Option(
-        "Target loss", "Stop when the training loss falls to this.", "live", unset="off")] = None
+        "Target loss", "Stop when the training loss falls to this.",
+        "live", Group.STOPPING, Number((None, 0.1, 0.03, 0.01, 0.003, 0.001)), unset="off")] = None
     patience: Annotated[int | None, Field(ge=1, le=10**9), Option(
         "Patience", "Hold out a slice of the training rows, and stop when its loss has not "
-        "improved for this many epochs.", "data", unset="off")] = None
+        "improved for this many epochs.",
+        "data", Group.STOPPING, Whole(5), unset="off")] = None
     task: Annotated[str, Option(
-        "Task", "Whether the target holds classes or amounts.", "data",
-        _labels(TASKS, auto=True))] = "auto"
+        "Task", "Whether the target holds classes or amounts.",
+        "data", Group.ENDS, _pick(TASKS, auto=True), of_one_data_set=True)] = "auto"
     output: Annotated[str, Option(
-        "Output", "The function in the last layer. Automatic follows the task.", "data",
-        _labels(OUTPUTS, auto=True))] = "auto"
+        "Output", "The function in the last layer. Automatic follows the task.",
+        "data", Group.ENDS, _pick(OUTPUTS, auto=True), of_one_data_set=True)] = "auto"
     loss: Annotated[str, Option(
-        "Loss", "How wrongness is measured. Automatic follows the task.", "data",
-        _labels(LOSSES, auto=True))] = "auto"
+        "Loss", "How wrongness is measured. Automatic follows the task.",
+        "data", Group.ENDS, _pick(LOSSES, auto=True), of_one_data_set=True)] = "auto"
     scale: Annotated[bool | None, Option(
         "Scale inputs", "Standardise the inputs, and a regression's target. Left alone, it is "
-        "on for tables and arrays.", "data", unset="auto")] = None
+        "on for tables and arrays.",
+        "data", Group.ENDS, Switch(), unset="auto", of_one_data_set=True)] = None
     precision: Annotated[str, Option(
-        "Precision", "Automatic is float64, but float32 for large networks and data.", "restart",
-        _labels(PRECISIONS, auto=True))] = "auto"
+        "Precision", "Automatic is float64, but float32 for large networks and data.",
+        "restart", Group.ENDS, _pick(PRECISIONS, auto=True))] = "auto"
     points: Annotated[int, Field(ge=1, le=100_000), Option(
-        "Points", "How many points are generated.", "data")] = 500
+        "Points", "How many points are generated.",
+        "data", Group.DATA, Whole(50), GENERATED)] = 500
     noise: Annotated[float, Field(ge=0, le=1), Option(
-        "Noise", "How far generated points stray from their pattern.", "data")] = 0.0
+        "Noise", "How far generated points stray from their pattern.",
+        "data", Group.DATA, Share(0.5), GENERATED)] = 0.0
     test_share: Annotated[float, Field(ge=0, le=0.9), Option(
-        "Test share", "Share of rows kept out of training, to test on.", "data")] = 0.25
+        "Test share", "Share of rows kept out of training, to test on.",
+        "data", Group.DATA, Share(0.9), of_one_data_set=True)] = 0.25
     data_seed: Annotated[Seed, Option(
-        "Data seed", "Chooses the generated points and the test rows.", "data")] = 0
+        "Data seed", "Chooses the generated points and the test rows.",
+        "data", Group.ENDS, Whole())] = 0
     features: Annotated[tuple[str, ...] | None, Option(
-        "Features", "What the network is fed, for data with one or two inputs.", "data",
-        {name: name for name in FEATURES}, unset="auto")] = None
-    target: Annotated[str | tuple[str, ...] | None, Option(
+        "Features", "What the network is fed, for data with one or two inputs.",
+        "data", Group.NETWORK, Pick({name: name for name in FEATURES}), unset="auto",
+        read=read_features, of_one_data_set=True, redraws_start=True)] = None
+    target: Annotated[str | tuple[str, ...] | None, _of_a_table(
         "Target", "The table's column to predict: a name, or a number from 1. There may be "
-        "several.", "data")] = None
-    ignore: Annotated[tuple[str, ...], Option(
-        "Left out", "Columns to leave out.", "data")] = ()
-    use: Annotated[tuple[str, ...], Option(
-        "Used", "Columns to use although Heni would leave them out.", "data")] = ()
-    categorical: Annotated[tuple[str, ...], Option(
-        "Categories", "Columns to read as categories.", "data")] = ()
-    numeric: Annotated[tuple[str, ...], Option(
-        "Numbers", "Columns to read as numbers; a word in one counts as missing.", "data")] = ()
-    sheet: Annotated[str | None, Option(
-        "Sheet", "The workbook's sheet: a name, or a number from 1.", "data")] = None
-    encoding: Annotated[str | None, Option(
+        "several.", Columns(), read_targets)] = None
+    ignore: Annotated[tuple[str, ...], _of_a_table(
+        "Left out", "Columns to leave out.", Columns(), read_columns)] = ()
+    use: Annotated[tuple[str, ...], _of_a_table(
+        "Used", "Columns to use although Heni would leave them out.", Columns(), read_columns)] = ()
+    categorical: Annotated[tuple[str, ...], _of_a_table(
+        "Categories", "Columns to read as categories.", Columns(), read_columns)] = ()
+    numeric: Annotated[tuple[str, ...], _of_a_table(
+        "Numbers", "Columns to read as numbers; a word in one counts as missing.",
+        Columns(), read_columns)] = ()
+    sheet: Annotated[str | None, _of_a_table(
+        "Sheet", "The workbook's sheet: a name, or a number from 1.", Text(), read_column)] = None
+    encoding: Annotated[str | None, _of_a_table(
         "Encoding", "How a text file's bytes are read, such as cp1250. Left alone, it is Unicode "
-        "or else this system's code page.", "data")] = None
+        "or else this system's code page.", Text())] = None
     # fmt: on
 
     @model_validator(mode="before")
@@ -145,12 +187,12 @@ class Settings(BaseModel):
     @field_validator("*", mode="before")
     @classmethod
     def _read_as_people_write(cls, value: Any, info: ValidationInfo) -> Any:
-        name = str(info.field_name)
+        option = OPTIONS[str(info.field_name)]
         if isinstance(value, np.ndarray | np.generic):
             value = value.tolist()
-        if isinstance(value, str) and value and value == OPTIONS[name].unset:
+        if isinstance(value, str) and value and value == option.unset:
             return None
-        return _READERS[name](value) if name in _READERS and value is not None else value
+        return option.read(value) if option.read and value is not None else value
 
     @model_validator(mode="after")
     def _check(self) -> "Settings":
@@ -193,61 +235,12 @@ OPTIONS: dict[str, Option] = {
     for name, info in Settings.model_fields.items()
 }
 COLUMN_LISTS = ("ignore", "use", "categorical", "numeric")
+TABLE_OPTIONS = tuple(name for name, option in OPTIONS.items() if option.data == TABLES)
 READING_OPTIONS = ("sheet", "encoding")  # these act as a file is read, and never afterwards
-TABLE_OPTIONS = ("target", *COLUMN_LISTS, *READING_OPTIONS)
-GENERATOR_OPTIONS = ("points", "noise")
 
 
-def _read_hidden(value: Any) -> Any:
-    if isinstance(value, int):
-        return (value,)
-    if not isinstance(value, str):
-        return value
-    if value.strip().lower() == "none":
-        return ()
-    if not re.fullmatch(r"\s*\d+(\s*[x×,]\s*\d+)*\s*", value):
-        raise ValueError(f"hidden cannot be “{value}”. Write it as 4, 8x8 or none.")
-    return re.findall(r"\d+", value)
-
-
-def _read_activation(value: Any) -> Any:
-    names = value.split("/") if isinstance(value, str) else value
-    if not isinstance(names, list | tuple):
-        return value
-    return names[0] if len(names) == 1 else tuple(names)
-
-
-def _read_features(value: Any) -> Any:
-    """In the table's order, so that the same features always make the same network."""
-    if isinstance(value, str):
-        value = re.findall(r"[^\s,/+]+", value)
-    if not isinstance(value, list | tuple | set):
-        return value
-    known = [name for name in FEATURES if name in value]
-    return (*known, *(name for name in value if name not in known))
-
-
-def _read_column(value: Any) -> Any:
-    return str(value) if isinstance(value, int) else value
-
-
-def _read_columns(value: Any) -> Any:
-    return [_read_column(item) for item in (value if isinstance(value, list | tuple) else [value])]
-
-
-def _read_targets(value: Any) -> Any:
-    names = _read_columns(value)
-    return names[0] if len(names) == 1 else names or None
-
-
-_READERS = {
-    "hidden": _read_hidden,
-    "activation": _read_activation,
-    "features": _read_features,
-    "target": _read_targets,
-    "sheet": _read_column,
-    **dict.fromkeys(COLUMN_LISTS, _read_columns),
-}
+def options_in(group: Group) -> list[str]:
+    return [name for name, option in OPTIONS.items() if option.group is group]
 
 
 def make_settings(values: Mapping[str, Any]) -> Settings:
@@ -284,7 +277,7 @@ def as_text(name: str, value: Any) -> str:
     if isinstance(value, bool):
         return "on" if value else "off"
     if isinstance(value, tuple):
-        return {"hidden": "x", "activation": "/"}.get(name, "+").join(map(str, value)) or "none"
+        return OPTIONS[name].joiner.join(map(str, value)) or "none"
     return f"{value:.10g}" if isinstance(value, float) else str(value)
 
 
@@ -293,5 +286,4 @@ def in_words(name: str, value: Any) -> str:
     option = OPTIONS[name]
     if name in ("activation", "mode", "optimizer") and isinstance(value, str):
         return option.choices[value].split(" (")[0]
-    label = {"lr": "rate", "hidden": "hidden", "l1": "L1", "l2": "L2"}.get(name)
-    return f"{label or option.label.lower()} {as_text(name, value)}"
+    return f"{option.short or option.label.lower()} {as_text(name, value)}"

@@ -10,7 +10,8 @@ import numpy as np
 
 from engine.arrays import Array
 from engine.net.network import Network
-from engine.settings import GENERATOR_OPTIONS, OPTIONS, READING_OPTIONS, TABLE_OPTIONS, as_text
+from engine.options import ANY_DATA
+from engine.settings import OPTIONS, READING_OPTIONS, as_text
 from engine.training.budgets import rows_at_once
 from engine.training.metrics import evaluate, solved
 from engine.training.problem import Problem, prepare
@@ -140,7 +141,9 @@ def plan(
             f"The limits are {MOST_COMBINATIONS} combinations and {MOST_RUNS:,} runs."
         )
     trials: list[Trial] = []
-    remakes = vary.keys() & {*GENERATOR_OPTIONS, *TABLE_OPTIONS, "data_seed"}
+    remakes = any(
+        name == "data_seed" or (name in OPTIONS and OPTIONS[name].data != ANY_DATA) for name in vary
+    )
     for combination in product(*vary.values()):
         own = replace(setup, start=None).but(**dict(zip(vary, combination, strict=True)))
         values = {name: getattr(own.settings, name) for name in vary}

@@ -14,11 +14,8 @@ from engine.data.sources import Source, kind_of, make_dataset
 from engine.data.tables.roles import is_truth_table
 from engine.data.tables.table import Table
 from engine.net.network import Network
-from engine.settings import OPTIONS, TABLE_OPTIONS, Settings, layered
+from engine.settings import OPTIONS, Settings, layered
 from engine.training.problem import Problem, prepare
-
-# These describe one data set, and would be wrong or meaningless for the next.
-OF_ONE_DATA_SET = (*TABLE_OPTIONS, "task", "output", "loss", "scale", "test_share")
 
 
 @cache
@@ -50,7 +47,7 @@ class Setup:
         """With more changes. Raises ValueError if they make no valid settings."""
         setup = replace(self, changes={**self.changes, **changes})
         changed = setup.settings.changes_from(self.settings)
-        redrawn = changed.keys() & {"hidden", "features", "seed", "init", "init_scale"}
+        redrawn = any(OPTIONS[name].redraws_start for name in changed)
         return replace(setup, start=None) if redrawn else setup
 
     def adopting(self, settings: Settings) -> "Setup":
@@ -62,7 +59,7 @@ class Setup:
 
     def with_source(self, source: Source, dropping: Iterable[str] = (), **changes: Any) -> "Setup":
         """Other data, with its preset under the changes that still apply."""
-        dropped = (*OF_ONE_DATA_SET, "features", *dropping)
+        dropped = {*dropping, *(name for name, own in OPTIONS.items() if own.of_one_data_set)}
         kept = {name: value for name, value in self.changes.items() if name not in dropped}
         if "activation" in kept and not isinstance(self.settings.activation, str):
             kept["hidden"] = self.settings.hidden  # one activation a layer needs these layers

@@ -17,10 +17,9 @@ from engine.data.sources import BUILT_IN, find_source, kind_of, table_of
 from engine.data.tables.roles import understand
 from engine.data.tables.table import Table
 from engine.files.work import SUFFIX, Work
+from engine.options import Columns, Switch
 from engine.phrases import listed
 from engine.settings import (
-    COLUMN_LISTS,
-    GENERATOR_OPTIONS,
     OPTIONS,
     READING_OPTIONS,
     TABLE_OPTIONS,
@@ -29,7 +28,8 @@ from engine.settings import (
 )
 from engine.training.setup import Setup
 
-REPEATABLE = ("target", *COLUMN_LISTS)
+REPEATABLE = [name for name, option in OPTIONS.items() if isinstance(option.control, Columns)]
+KINDS_OF_DATA = {"generated": "generated data, such as circle", "table": "a table"}
 
 
 def flag(name: str) -> str:
@@ -43,7 +43,7 @@ def add_options(parser: ArgumentParser, names: Iterable[str] = OPTIONS) -> None:
     for name in names:
         option, field = OPTIONS[name], Settings.model_fields[name]
         details: dict[str, Any] = {"metavar": "COL" if name in REPEATABLE else "X"}
-        if field.annotation in (bool, bool | None):
+        if isinstance(option.control, Switch):
             details = {"action": BooleanOptionalAction}
         elif name in REPEATABLE:
             details["action"] = "append"
@@ -111,10 +111,10 @@ def open_work(arguments: Namespace) -> Work:
                 f"The columns are: {listed(source.names)}."
             )
     kind = kind_of(work.setup.source)
-    for names, needs in ((GENERATOR_OPTIONS, "generated"), (TABLE_OPTIONS, "table")):
-        if kind != needs and (stray := [name for name in names if name in options]):
-            what = "generated data, such as circle" if needs == "generated" else "a table"
-            raise ValueError(f"{flag(stray[0])} applies only to {what}.")
+    for name in options:
+        if kind not in OPTIONS[name].data:
+            kinds = (KINDS_OF_DATA.get(own, f"{own} data") for own in sorted(OPTIONS[name].data))
+            raise ValueError(f"{flag(name)} applies only to {' or '.join(kinds)}.")
     work.setup = work.setup.but(**split_columns(options, table_of(work.setup.source)))
     return work
 

@@ -4,7 +4,9 @@ from PySide6.QtCore import QSize, Qt
 from PySide6.QtGui import QAction, QResizeEvent
 from PySide6.QtWidgets import QFrame, QToolButton, QWidget
 
-from engine.settings import OPTIONS
+from engine.data.sources import kind_of
+from engine.options import Group
+from engine.settings import OPTIONS, options_in
 from heni_gui.models.bundle import Models
 from heni_gui.threads.worker import SPEEDS
 from heni_gui.views.widgets.basics import (
@@ -23,10 +25,17 @@ from heni_gui.views.widgets.basics import (
 from heni_gui.views.widgets.controls import control_for
 from heni_gui.views.widgets.icons import icon
 
-WIDTHS = {"activation": 138, "mode": 104, "batch_size": 70, "lr": 82}
+LETTER_WIDTH, NARROWEST_FIELD = 6, 72
 ROOMY_WIDTH, NARROWEST = 1150, 770  # below the first, buttons lose their words
 BUTTONS_WIDTH = 300  # then, with the gaps
 BUTTONS = ("train", "step", "reset", "new_start")
+
+
+def _width_of(name: str) -> int:
+    """Room for its label, and for its longest choice beside the arrow."""
+    option = OPTIONS[name]
+    longest = max(map(len, option.choices.values()), default=0)
+    return max(NARROWEST_FIELD, LETTER_WIDTH * len(option.label) + 4, LETTER_WIDTH * longest + 38)
 
 
 class Transport(QFrame):
@@ -43,7 +52,7 @@ class Transport(QFrame):
             name: box(
                 column(label(OPTIONS[name].label, "small"), control_for(space, name), spacing=2)
             )
-            for name in WIDTHS
+            for name in options_in(Group.MAIN)
         }
         tip = "How fast training goes. Slow it down to watch single updates."
         self._speed = describe(Slider(len(SPEEDS) - 1), "speed", "Speed", tip)
@@ -90,7 +99,7 @@ class Transport(QFrame):
             made.setIconSize(QSize(18, 18) * zoom)
             made.setFixedHeight(round(36 * zoom))
         self._buttons[0].setFixedWidth(round(92 * zoom))
-        widths = [*WIDTHS.values(), 130, 150]
+        widths = [*map(_width_of, self._fields), 130, 150]
         squeeze = min(1, max(0.7, (self.width() / zoom - BUTTONS_WIDTH) / sum(widths)))
         for part, width in zip(
             [*self._fields.values(), self._pace_box, self._clock], widths, strict=True
@@ -107,7 +116,10 @@ class Transport(QFrame):
         self._buttons[0].setAccessibleName(word)
         for name in (*BUTTONS, "step_update"):
             self._actions[name].setEnabled(not space.error)
-        self._fields["batch_size"].setEnabled(space.setup.settings.mode == "minibatch")
+        for name, field in self._fields.items():
+            field.setEnabled(
+                OPTIONS[name].applies(kind_of(space.setup.source), space.setup.settings)
+            )
         self._speed.show_value(SPEEDS.index(space.speed))
         self._pace.say(str(space.speed))
         self._show_epoch()

@@ -11,7 +11,7 @@ from engine.phrases import listed
 from engine.plots.axes import Drawing
 from engine.plots.figures import Size, boundary_drawing, graph_drawing, loss_drawing, render
 from engine.plots.results import draw_results, results_in_words
-from engine.settings import GENERATOR_OPTIONS, OPTIONS, TABLE_OPTIONS, Settings, as_text
+from engine.settings import OPTIONS, TABLE_OPTIONS, Settings, as_text
 from engine.training.diagnosis import diagnose
 from engine.training.diagnosis.rules import FEWEST_UPDATES
 from engine.training.metrics import evaluate, score_name
@@ -77,10 +77,11 @@ def _picture(drawing: Drawing, size: Size, words: str) -> str:
 def _settings(run: Run) -> str:
     """Those at the start that matter or are unusual, then each change in mid-run."""
     settings = run.checkpoints[0].settings
+    kind = kind_of(run.setup.source)
     skipped = {
         *TABLE_OPTIONS,
         "epochs",
-        *(GENERATOR_OPTIONS * (kind_of(run.setup.source) != "generated")),
+        *(name for name in OPTIONS if kind not in OPTIONS[name].data),
     }
     names = {*ALWAYS_LISTED, *settings.changes_from(Settings())} - skipped
     names |= {"batch_size"} if settings.mode == "minibatch" else set()

@@ -6,6 +6,7 @@ from PySide6.QtCore import Qt
 from PySide6.QtGui import QKeyEvent
 from PySide6.QtWidgets import QCheckBox, QComboBox, QWidget
 
+from engine.options import Number, Pick, Share, Switch, Whole
 from engine.settings import OPTIONS, Settings, as_text
 from heni_gui.models.workspace import Workspace
 from heni_gui.views.widgets.basics import (
@@ -20,17 +21,6 @@ from heni_gui.views.widgets.basics import (
     row,
 )
 
-PENALTIES = (0, 0.0001, 0.001, 0.003, 0.01, 0.03, 0.1, 0.3, 1)
-SUGGESTED = {
-    "lr": (0.0001, 0.001, 0.003, 0.01, 0.03, 0.1, 0.3, 1, 3, 10),
-    "l1": PENALTIES,
-    "l2": PENALTIES,
-    "init_scale": (0.01, 0.1, 0.25, 0.5, 1, 2, 5, 10),
-    "target_loss": (None, 0.1, 0.03, 0.01, 0.003, 0.001),
-}
-SLIDERS = {"noise": 0.5, "test_share": 0.9, "dropout": 0.9}  # and where each ends
-SLIDER_STEP = 0.05
-COUNT_STEPS = {"epochs": 100, "points": 50, "patience": 5}
 LARGEST_COUNT = 2**31 - 1
 
 
@@ -51,11 +41,9 @@ class OptionChoice(Choice):
     def show_setting(self) -> None:
         value = getattr(self._space.setup.settings, self._name)
         choices = dict(OPTIONS[self._name].choices)
-        if self._name == "scale":
-            choices, value = (
-                {"auto": "Automatic", "on": "On", "off": "Off"},
-                as_text("scale", value),
-            )
+        if not choices:  # a switch that can be unset
+            choices = {OPTIONS[self._name].unset: "Automatic", "on": "On", "off": "Off"}
+            value = as_text(self._name, value)
         elif isinstance(value, tuple):
             choices["mixed"], value = "Per layer", "mixed"
         self.offer(choices, value)
@@ -64,14 +52,14 @@ class OptionChoice(Choice):
 class OptionNumber(Choice):
     """Usual values to pick from, and room to type any other."""
 
-    def __init__(self, space: Workspace, name: str) -> None:
+    def __init__(self, space: Workspace, name: str, control: Number) -> None:
         super().__init__(5)
         self._space, self._name = space, name
         self.setEditable(True)
         self.setCompleter(None)  # type: ignore[arg-type]
         self.setInsertPolicy(QComboBox.InsertPolicy.NoInsert)
         self.setFocusPolicy(Qt.FocusPolicy.StrongFocus)
-        self.offer({value: as_text(name, value) for value in SUGGESTED[name]})
+        self.offer({value: as_text(name, value) for value in control.usual})
         self.activated.connect(self._commit)
         if editor := self.lineEdit():
             editor.editingFinished.connect(self._commit)
@@ -101,14 +89,14 @@ class OptionNumber(Choice):
 class OptionCount(Count):
     """Where the option can be unset, zero stands for that."""
 
-    def __init__(self, space: Workspace, name: str) -> None:
+    def __init__(self, space: Workspace, name: str, control: Whole) -> None:
         limits = Settings.model_fields[name].metadata
-        least = next(limit.ge for limit in limits if hasattr(limit, "ge"))
+        least = next((limit.ge for limit in limits if hasattr(limit, "ge")), 0)
         most = next((limit.le for limit in limits if hasattr(limit, "le")), LARGEST_COUNT)
         super().__init__(0 if OPTIONS[name].unset else least, most)
         self._space, self._name = space, name
         self.setSpecialValueText(OPTIONS[name].unset)
-        self.setSingleStep(COUNT_STEPS.get(name, 1))
+        self.setSingleStep(control.step)
         self.setMinimumWidth(60)
         self.valueChanged.connect(self._commit)
 
@@ -120,18 +108,19 @@ class OptionCount(Count):
 
 
 class OptionSlider(Slider):
-    def __init__(self, space: Workspace, name: str) -> None:
-        super().__init__(round(SLIDERS[name] / SLIDER_STEP))
+    def __init__(self, space: Workspace, name: str, control: Share) -> None:
+        super().__init__(round(control.most / control.step))
+        self._step = control.step
         self._space, self._name = space, name
         self.readout = label(role="muted")
         self.valueChanged.connect(self._commit)
 
     def _commit(self, steps: int) -> None:
-        _change(self._space, self._name, round(steps * SLIDER_STEP, 2), self.gesture)
+        _change(self._space, self._name, round(steps * self._step, 10), self.gesture)
 
     def show_setting(self) -> None:
         value = getattr(self._space.setup.settings, self._name)
-        self.show_value(round(value / SLIDER_STEP))
+        self.show_value(round(value / self._step))
         self.readout.setText(f"{value:.2f}")
 
 
@@ -149,16 +138,19 @@ class OptionSwitch(QCheckBox):
 def control_for(space: Workspace, name: str) -> QWidget:
     option = OPTIONS[name]
     control: OptionChoice | OptionNumber | OptionCount | OptionSlider | OptionSwitch
-    if option.choices or name == "scale":
-        control = OptionChoice(space, name)
-    elif name in SUGGESTED:
-        control = OptionNumber(space, name)
-    elif name in SLIDERS:
-        control = OptionSlider(space, name)
-    elif Settings.model_fields[name].annotation is bool:
-        control = OptionSwitch(space, name)
-    else:
-        control = OptionCount(space, name)
+    match option.control:
+        case Switch() if not option.unset:
+            control = OptionSwitch(space, name)
+        case Pick() | Switch():
+            control = OptionChoice(space, name)
+        case Number() as number:
+            control = OptionNumber(space, name, number)
+        case Share() as share:
+            control = OptionSlider(space, name, share)
+        case Whole() as whole:
+            control = OptionCount(space, name, whole)
+        case _:
+            raise TypeError(f"{name} needs a widget of its own, so it cannot be in a form.")
     zero = f" 0 means {option.unset}." if option.unset and isinstance(control, Count) else ""
     describe(control, name, option.label, option.help + zero)
     space.setup_changed.connect(control.show_setting)
