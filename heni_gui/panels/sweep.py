@@ -8,6 +8,7 @@ from PySide6.QtCore import Qt
 from PySide6.QtWidgets import QLineEdit
 
 from engine.disk import write_atomically
+from engine.experiments.suggestions import suggested_values
 from engine.experiments.sweep import FLATTERY, Outcome, summary_text
 from engine.files.exports.csv_text import CSV_ENCODING, csv_text
 from engine.plots.comparisons import draw_sweep, sweep_grid
@@ -19,25 +20,6 @@ from heni_gui.views.widgets.dialogs import ask_where_to_save
 from heni_gui.views.widgets.grid import Grid
 from heni_gui.views.widgets.panel import Panel, Starter
 
-SUGGESTIONS = {
-    "hidden": "2, 3, 4, 8",
-    "lr": "0.01, 0.1, 1, 10",
-    "batch_size": "1, 10, 50",
-    "epochs": "30, 100, 300, 1000",
-    "l1": "0, 0.001, 0.01",
-    "l2": "0, 0.001, 0.01, 0.1",
-    "dropout": "0, 0.2, 0.5",
-    "init_scale": "0.01, 0.1, 1, 10",
-    "points": "50, 150, 500",
-    "noise": "0, 0.2, 0.4",
-    "test_share": "0.25, 0.5, 0.9",
-    "data_seed": "0, 1, 2, 3",
-    "features": "x1+x2, x1+x2+x1x2, x1^2+x2^2",
-    "scale": "on, off",
-    "train_biases": "on, off",
-    "patience": "off, 5, 20",
-    "target_loss": "off, 0.1, 0.01",
-}
 HEADINGS = {
     "runs": "Runs",
     "solved": "Solved",
@@ -119,7 +101,10 @@ class SweepPanel(Panel):
     def _suggest(self, index: int) -> None:
         name, values = self._varied[index][0].value(), self._varied[index][1]
         values.setEnabled(bool(name))
-        values.setText(SUGGESTIONS.get(name) or ", ".join(OPTIONS[name].choices) if name else "")
+        suggested = (
+            suggested_values(name, self.space.setup.settings, self.space.data) if name else []
+        )
+        values.setText(", ".join(suggested))
 
     def _start(self) -> None:
         vary: dict[str, list[str]] = {}
