@@ -10,7 +10,7 @@ from functools import cached_property
 from math import isfinite, isnan, nan
 from unicodedata import normalize
 
-from engine.data.numerals import GAP_WORDS, is_gap, readings, split_unit
+from engine.data.numerals import CURRENCIES, GAP_WORDS, is_gap, readings, split_unit
 
 Label = str | int | float | bool
 UNSEEN = -1  # the place of a category that is not among a column's labels
@@ -19,7 +19,8 @@ _FULL_WIDTH = re.compile(r"[\uff00-\uffef]+")
 _WHOLE = re.compile(r"(-?(?:0|[1-9]\d*))\.0+")
 _CASE_MATTERS = re.compile(r".|(?:([a-z])\1)+", re.IGNORECASE)  # grades, and genotypes such as Aa
 _LONG = re.compile(r"\d{16}")  # more digits than a float holds
-_PADDED = re.compile(r"^0\d|\.\d*[1-9]0+$")
+_PLAIN_NUMBER = re.compile(r"[-+]?[\d.,' ]+")
+_PADDED = {mark: re.compile(rf"^0\d|[{mark}]\d*[1-9]0+$") for mark in ".,"}
 
 
 def tidy(cell: str) -> str:
@@ -57,7 +58,7 @@ class CellReader:
     name: str
     labels: tuple[Label, ...] | None = None
     gap: int | None = None  # the label that stands for a missing cell, where many are
-    unit: str = ""  # that may follow its numbers
+    unit: str = ""  # or currency, or %, that its numbers may have
     decimal: str = "."  # its decimal mark, which settles 1,234
     format_1: bool = False  # saved in that format, whose readings it keeps: 7% is 7
 
@@ -70,18 +71,28 @@ class CellReader:
     def _readings(self, text: str) -> tuple[float, float]:
         if self.format_1:
             text = re.sub(r"\s?%", "", text, count=1)
+        if self.unit in CURRENCIES and CURRENCIES.intersection(text) - {self.unit}:
+            return nan, nan
         number, unit = split_unit(text) if self.unit else (text, "")
         return readings(number if unit == self.unit else text)
 
+    def key(self, text: str) -> str:
+        """As `label_key`, and a number is one label unless it is spelt like a code: 007, 3.10."""
+        is_code = _PADDED[self.decimal].search(text) or _LONG.search(text)
+        if not self.format_1 and not is_code and _PLAIN_NUMBER.fullmatch(text):
+            number = self.number_in(text)
+            text = text if isnan(number) else f"{number + 0.0:.15g}"
+        return label_key(text, self.format_1)
+
     def place_of(self, text: str) -> float:
         """Its place among the labels, UNSEEN, or NaN for a gap that is to be filled in."""
-        if text in GAP_WORDS:
+        if text in GAP_WORDS and text not in (self.labels or ()):
             return nan if self.gap is None else self.gap
-        for key in (text, label_key(text, self.format_1)):
+        for key in (text, self.key(text)):
             if key in self._places:
                 return self._places[key]
         # A spreadsheet saves 007 again as 7. That is the same label, if only one can be meant.
-        if _PADDED.search(text) and not self.format_1:
+        if _PADDED[self.decimal].search(text) and not self.format_1:
             return UNSEEN
         places = self._places_by_number.get(self.number_in(text), [])
         return places[0] if len(places) == 1 else UNSEEN
@@ -89,7 +100,7 @@ class CellReader:
     @cached_property
     def _places(self) -> dict[str, int]:
         labels = list(enumerate(map(str, self.labels or ())))
-        keys = {label_key(label, self.format_1): place for place, label in labels}
+        keys = {self.key(label): place for place, label in labels}
         return keys | {label: place for place, label in labels}
 
     @cached_property
@@ -106,7 +117,8 @@ class CellReader:
         known: dict[str, float] = {}
         words: dict[int, str] = {}
         notes: list[str] = []
-        for row, cell in enumerate(cells, 1):
+        given = list(cells)
+        for row, cell in enumerate(given, 1):
             if self.labels is None and isinstance(cell, int | float) and abs(cell) < 1e308:
                 values.append(float(cell))
                 continue
@@ -121,11 +133,22 @@ class CellReader:
             if self.labels is None and isnan(known[text]) and not is_gap(text):
                 words[row] = text
             values.append(known[text])
+        if self.unit == "%" and (plain := next(filter(self._lacks_percent, given), None)):
+            notes.append(self.percent_note(str(plain)))
         if words:
             numbers = [value for value in values if not isnan(value)]
             counts = len(numbers), len(words), len(set(numbers)), len(set(words.values()))
             notes.append(self.stray_word(*min(words.items()), are_mostly_numbers(*counts)))
         return values, notes
+
+    def _lacks_percent(self, cell: object) -> bool:
+        return "%" not in str(cell) and abs(self.number_in(str(cell))) > 1
+
+    def percent_note(self, text: str) -> str:
+        return (
+            f"{self.name} was learnt from percentages, so “{text}” without a % sign is "
+            f"{100 * self.number_in(text):.15g}%."
+        )
 
     def _is_doubtful(self, text: str) -> bool:
         point, comma = self._readings(text)

@@ -9,6 +9,7 @@ import numpy as np
 
 from engine.arrays import Array, scale_of, spaced
 from engine.data import features as feature_table
+from engine.data.cell_reader import CellReader, tidy
 from engine.data.column_names import name_key
 from engine.data.dataset import Column, Dataset, finite_numbers
 from engine.data.features import FEATURES
@@ -105,7 +106,7 @@ class InputCoding:
     def parse(self, rows: Any) -> tuple[Array, list[str]]:
         """Raw rows, in the order of the input columns, as numbers and category codes; and notes."""
         rows = self._in_order(rows)
-        cells: Array = _as_cells(rows) if self.allows_gaps else finite_numbers(rows, "X")
+        cells = _as_cells(rows) if self.allows_gaps else _numbers(rows)
         if cells.ndim != 2 or cells.shape[1] != len(self.columns):
             raise ValueError(
                 f"Each row needs {len(self.columns)} inputs, but X has the shape {cells.shape}."
@@ -114,7 +115,12 @@ class InputCoding:
             return cells, []
         x, notes = np.empty(cells.shape), []
         for index, (column, own) in enumerate(zip(self.columns, cells.T, strict=True)):
-            if column.labels is None and own.dtype.kind in "fiub" and not np.isinf(own).any():
+            if (
+                column.labels is None
+                and own.dtype.kind in "fiub"
+                and not np.isinf(own).any()
+                and column.unit != "%"
+            ):
                 x[:, index] = own
             else:
                 x[:, index], remarks = column.read(own)
@@ -161,6 +167,18 @@ def as_rows(rows: Any) -> Any:
     if not is_one_row(rows):
         return rows
     return rows.to_frame().T if hasattr(rows, "to_frame") else [rows]
+
+
+def _numbers(rows: Any) -> Array:
+    """For data without gaps or categories. Numbers may still be written as in a table."""
+    try:
+        return finite_numbers(rows, "X")
+    except ValueError:
+        cells, reader = np.asarray(rows, object), CellReader("X")
+        numbers = np.array([reader.number_in(tidy(str(cell))) for cell in cells.flat])
+        if np.isnan(numbers).any():
+            raise
+        return numbers.reshape(cells.shape)
 
 
 def _as_cells(rows: Any) -> Array:

@@ -14,6 +14,8 @@ GAP_WORDS = frozenset(
 # In a column of numbers these mean "no value"; among categories they are labels like any other.
 NO_NUMBER = frozenset({"-", "--", "---", "–", "—", ".", "..", "...", "none", "missing", "n.a."})
 
+CURRENCIES = frozenset("$€£¥₹")
+
 _SIGNS = re.compile(r"^([-+(]?)[$€£¥₹] ?| ?[$€£¥₹%](?=\)?$)")
 _ACCOUNTS = re.compile(r"\((.+)\)|(.+)-")
 _FORMS = {
@@ -73,7 +75,7 @@ def split_unit(text: str) -> tuple[str, str]:
     if not found or not is_number(found["number"]):
         return text, ""
     unit = normalize("NFKC", found["unit"]).rstrip(".")
-    if not re.match("[mM][A-Z]", unit):  # mW is not MW
+    if not re.match("[mM]([A-Z]|$)", unit):  # mW is not MW, nor m M
         unit = unit.lower()
     if _NO_UNIT.fullmatch(unit):
         return text, ""

@@ -9,6 +9,7 @@ from PySide6.QtGui import QPixmap
 from PySide6.QtWidgets import QHeaderView, QLabel, QTableWidget, QTableWidgetItem
 
 from engine.arrays import Array
+from engine.data.numerals import is_number
 from engine.data.tables.reading import TABLE_SUFFIXES
 from engine.digits import exact, readable
 from engine.disk import check_destination, write_atomically
@@ -125,7 +126,8 @@ class PredictPanel(Panel):
             item = self._inputs.item(line, 1)
             text = item.text().strip() if item else ""
             try:
-                cells.append(text if model.inputs.allows_gaps else read_number(text, most=inf))
+                is_read = model.inputs.allows_gaps or ("," not in text and is_number(text))
+                cells.append(text if is_read else read_number(text, most=inf))
             except ValueError as error:
                 raise ValueError(f"{own.name}: {error}") from None
         return cells

@@ -8,13 +8,14 @@ from typing import Literal
 import numpy as np
 
 from engine.arrays import Array, only_rounding, spaced
-from engine.data.cell_reader import label_key
+from engine.data.cell_reader import CellReader
 from engine.data.numerals import GAP_WORDS, is_gap, number_text
 
 Kind = Literal["number", "category"]
 Role = Literal["input", "target", "ignored"]
 WORDS_LOOKED_AT = 200
 WORDS_MERGED = 20_000  # more are too many for categories however they are spelt
+_SYMBOL = re.compile(r"(?!No$|On$|Ok$|Ja$|Si$)[\d. ]*(?:[A-Z][a-z]|[a-z][A-Z])")
 _MONTH = r"(?:jan|feb|mar|apr|may|jun|jul|aug|sep|oct|nov|dec)[a-z]*\.?"
 _TIME = r"\d\d?:\d\d(?::\d\d(?:[.,]\d+)?)? ?(?:[ap]m|z|utc|[-+]\d\d:?\d\d)?"
 _DATE = re.compile(
@@ -82,7 +83,7 @@ class Cells:
         is_word[[code for code in others if not is_gap(self.words[code])]] = True
         word_cells = is_word[self.codes]
         words = [self.words[code] for code in spaced(np.flatnonzero(is_word), WORDS_LOOKED_AT)]
-        labels = [self.words[code] for code in others if self.words[code] not in GAP_WORDS]
+        labels = [self.words[code] for code in others if not self.is_blank(self.words[code])]
         keys = set(map(self.key, labels)) if len(labels) <= WORDS_MERGED else labels
         spelt = len(distinct)
         if len(distinct) < len(self.words) - len(others) <= WORDS_MERGED:
@@ -90,7 +91,7 @@ class Cells:
             spelt = max(spelt, len({self.key(self.words[code]) for code in used if code}))
         low, high = (float(distinct[0]), float(distinct[-1])) if len(distinct) else (np.nan, np.nan)
         is_blank = np.zeros(len(self.words), bool)
-        is_blank[[code for code in others if self.words[code] in GAP_WORDS]] = True
+        is_blank[[code for code in others if self.is_blank(self.words[code])]] = True
         return Facts(
             numbers=int((~unread).sum()),
             distinct_numbers=len(distinct),
@@ -110,7 +111,31 @@ class Cells:
         )
 
     def key(self, word: str) -> str:
-        return label_key(word, self.format_1)
+        return word if word in self._cased else self.reader.key(word)
+
+    def is_blank(self, word: str) -> bool:
+        """A file that declares its categories may have NA among them."""
+        return word in (("", "?") if self.declared_kind == "category" else GAP_WORDS)
+
+    @cached_property
+    def reader(self) -> CellReader:
+        return CellReader(self.name, decimal=self.decimal, format_1=self.format_1)
+
+    @cached_property
+    def _cased(self) -> frozenset[str]:
+        """Words whose case tells them apart: declared ones, and common pairs such as Co and CO."""
+        if self.declared_kind == "category":
+            return frozenset(word for word in self.words if word.lower() != word.upper())
+        symbols = [word for word in self.words[:WORDS_MERGED] if _SYMBOL.fullmatch(word)]
+        pairs = [
+            (word, word.upper()) for word in symbols[:WORDS_LOOKED_AT] if word.upper() in self.words
+        ]
+        counts = dict(zip(self.words, np.bincount(self.codes), strict=False)) if pairs else {}
+        rows = [sorted(counts.get(word, 0) for word in pair) for pair in pairs]
+        common = (
+            pair for pair, (few, many) in zip(pairs, rows, strict=True) if few >= max(3, many / 4)
+        )
+        return frozenset(() if self.format_1 else (word for pair in common for word in pair))
 
     def spellings(self) -> tuple[list[str], Array]:
         """Like `words` and `codes`, but with a text also for cells kept only as their number."""
@@ -132,7 +157,7 @@ class Cells:
         counts = np.bincount(codes, minlength=len(words))
         spellings: dict[str, list[int]] = {}
         for code in np.argsort(-counts, kind="stable").tolist():
-            if counts[code] and words[code] not in GAP_WORDS:
+            if counts[code] and not self.is_blank(words[code]):
                 spellings.setdefault(self.key(words[code]), []).append(code)
         keys = sorted(spellings, key=lambda key: (sizes[spellings[key][0]], key))
         place_of = np.full(len(words), np.nan, np.float32)

@@ -52,15 +52,15 @@ class Decoding:
             text.detach()
 
 
-def chosen_decoding(encoding: str) -> Decoding:
-    _codec_name(encoding)
-    return Decoding(encoding, is_certain=False)
-
-
-def find_decoding(file: IO[bytes], code_page: str | None, tick: Callable[[], None]) -> Decoding:
+def find_decoding(
+    file: IO[bytes], encoding: str | None, code_page: str | None, tick: Callable[[], None]
+) -> Decoding:
+    chosen = Decoding(encoding, is_certain=False) if encoding else None
+    if chosen and _codec_name(chosen.codec).startswith("utf"):
+        return chosen
     first = _first_beyond_ascii(file, tick)
     if first is None:
-        return Decoding()
+        return chosen or Decoding()
     import chardet
 
     file.seek(max(0, first - 2))  # the mark of UTF-32 can start with two zeros
@@ -76,6 +76,8 @@ def find_decoding(file: IO[bytes], code_page: str | None, tick: Callable[[], Non
     )
     if found["encoding"]:
         return Decoding(found["encoding"])
+    if chosen:
+        return chosen
     codec = _legacy_codec(code_page)
     file.seek(max(0, first - 30))
     word = _FOREIGN_WORD.search(file.read(200).decode(codec, "replace"))

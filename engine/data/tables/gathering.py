@@ -9,7 +9,7 @@ import numpy as np
 
 from engine.arrays import Array, spaced
 from engine.data.cell_reader import tidy
-from engine.data.numerals import GAP_WORDS, is_gap, readings, split_unit
+from engine.data.numerals import CURRENCIES, GAP_WORDS, is_gap, readings, split_unit
 from engine.data.tables.cells import Cells, no_codes, no_numbers
 from engine.data.tables.layout import Row
 from engine.phrases import quoted
@@ -24,7 +24,7 @@ FLOAT32_WHOLE = 2**24  # float32 holds every whole number below this
 _SWAP_MARKS = str.maketrans(".,", ",.")
 FEW_VALUES = 40  # in the first rows: such a column may hold labels
 NARROW = 100  # columns
-_MULTIPLIER = re.compile(r"[kmbl]|mn|mm|bn|cr|mio|mrd|lakh|crore|thousand|[mb]illion")
+_MULTIPLIER = re.compile(r"[kmMbl]|mn|mm|bn|cr|mio|mrd|lakh|crore|thousand|[mb]illion")
 
 
 def plain_columns(body: list[Row], width: int) -> tuple[list[int], str]:
@@ -60,6 +60,7 @@ class Gatherer:
     def __init__(self, name: str, room: int, width: int, plain: list[int], decimal: str) -> None:
         self.name, self.room, self.decimal = name, room, decimal
         self.rows = 0
+        self.likely_decimal = ""  # where nothing in the file settles it
         dtype = np.float32 if room * len(plain) > FLOAT32_CELLS else np.float64
         self.numbers = dict(zip(plain, np.empty((len(plain), room), dtype), strict=True))
         self.codes: dict[int, Array] = {}
@@ -141,8 +142,10 @@ class Gatherer:
                 own.append(np.array([readings(t) for t in texts[start : start + WORDS_AT_ONCE]]))
             both[place] = np.concatenate(own)
             units[place] = _take_off_unit(texts, both[place], place in self.numbers)
+            units[place] = units[place] or _common_sign(texts, both[place])
         point, comma = np.sum([_lone_readings(own) for own in both.values()], axis=0)
         usual = self.decimal if self.numbers else "," if comma > point else "." if point else ""
+        usual = usual or self.likely_decimal
         columns, notes = [], []
         for position, (place, name) in enumerate(names.items(), 1):
             words = tuple(self.words[place])
@@ -189,6 +192,17 @@ def _take_off_unit(texts: Sequence[str], both: Array, has_numbers: bool) -> str:
         if own == unit:
             both[code] = readings(number)
     return unit
+
+
+def _common_sign(texts: Sequence[str], both: Array) -> str:
+    """% or the commonest currency. Amounts in another currency become words in `both`."""
+    numbers = np.flatnonzero(~np.isnan(both).all(axis=1)).tolist()
+    joined = "".join(texts if len(numbers) == len(texts) - 1 else [texts[code] for code in numbers])
+    counts = Counter({sign: joined.count(sign) for sign in sorted({*CURRENCIES, "%"})})
+    (sign, count), (_, others) = counts.most_common(2)
+    if others and sign != "%":
+        both[[code for code in numbers if CURRENCIES.intersection(texts[code]) - {sign}]] = np.nan
+    return sign if count else ""
 
 
 def _choose_readings(

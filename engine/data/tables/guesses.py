@@ -9,7 +9,7 @@ import numpy as np
 
 from engine.arrays import spaced
 from engine.data.cell_reader import are_mostly_numbers
-from engine.data.column_names import name_words
+from engine.data.column_names import are_default_names, name_words
 from engine.data.tables.cells import Cells, Kind
 
 FEW_VALUES = 20
@@ -46,13 +46,11 @@ def is_often_missing(column: Cells) -> bool:
     return column.facts.blanks >= enough and not column.format_1
 
 
-def plain_among_percentages(column: Cells) -> int | None:
-    """The first row with a number such as 55 in a column of percentages: 55% or 5500%."""
-    if column.format_1 or "%" not in "".join(column.words):
-        return None
+def plain_number_row(column: Cells) -> int | None:
+    """The first row with a number such as 55, which among percentages is 55% or 5500%."""
     signed = np.array(["%" in word for word in column.words])[column.codes]
     plain = np.flatnonzero(~signed & (np.abs(column.numbers) > 1))
-    return int(plain[0]) if len(plain) and not np.isnan(column.numbers[signed]).all() else None
+    return int(plain[0]) if len(plain) else None
 
 
 def has_few_words(column: Cells) -> bool:
@@ -93,7 +91,7 @@ def why_useless(column: Cells, kind: Kind) -> str:
     facts, rows = column.facts, len(column.codes)
     distinct = facts.distinct_numbers if kind == "number" else facts.labels
     if column.declared_role == "ignored":
-        return "its file marks it as no input"
+        return "it is marked in the file as no input"
     if kind == "number" and facts.constant and not column.format_1:
         return CONSTANT
     if distinct + (kind == "category" and is_often_missing(column)) < 2:
@@ -119,6 +117,18 @@ def why_useless(column: Cells, kind: Kind) -> str:
     if kind == "category" and distinct > MOST_GUESSED_CATEGORIES:
         return MANY_VALUES
     return ""
+
+
+def is_unnamed_index(columns: Sequence[Cells]) -> bool:
+    """Whether the first is the row numbers that pandas and R write under an empty name."""
+    first, *others = columns
+    unnamed = are_default_names([first.name]) and not are_default_names(c.name for c in others)
+    return (
+        unnamed
+        and first.facts.whole
+        and not first.format_1
+        and bool((np.diff(first.numbers) > 0).all())
+    )
 
 
 def suggest_target(candidates: Sequence[Cells]) -> Cells:

@@ -5,7 +5,7 @@ import io
 import re
 from collections import Counter
 from collections.abc import Iterable, Sequence
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from itertools import dropwhile, pairwise
 from typing import IO
 
@@ -157,15 +157,21 @@ def find_layout(rows: list[Row], separator: str, expected: Sequence[str] = ()) -
 def _with_extra_rows(rows: list[Row], index: int) -> Layout | None:
     """An empty row within a header may be a stray one, or Orange's third."""
     every = list(range(index, len(rows)))
+    # Saved again by pandas, the extra rows are numbered like any other.
+    is_indexed = [row[:1] for row in rows[index : index + 3]] == [[""], ["0"], ["1"]]
+    first = int(is_indexed)
     found = [
         (header, places[: 1 + len(header.skipped)])
         for places in ([place for place in every if any(rows[place])], every)
         for recognise in (orange.three_rows, surveys.qualtrics, surveys.survey_monkey)
-        if (header := recognise([rows[place] for place in places]))
+        if (header := recognise([rows[place][first:] for place in places]))
     ]
     if not found:
         return None
     header, places = max(found, key=lambda own: len(own[1]))
+    if is_indexed:
+        declared = (Declared(), *header.declared) if header.declared else ()
+        header = replace(header, names=["", *header.names], declared=declared)
     return _layout_under(header, rows, places)
 
 

@@ -12,7 +12,7 @@ import numpy as np
 
 from engine.data.numerals import GAP_WORDS
 from engine.data.tables import archives, arff, refusals, workbook
-from engine.data.tables.decoding import Decoding, UnknownEncoding, chosen_decoding, find_decoding
+from engine.data.tables.decoding import Decoding, UnknownEncoding, find_decoding
 from engine.data.tables.finishing import finish
 from engine.data.tables.gathering import Gatherer, plain_columns
 from engine.data.tables.json_records import read_json
@@ -47,17 +47,18 @@ def read_table(
     expected: Sequence[str] = (),
     encoding: str | None = None,
     code_page: str | None = None,
+    decimal: str = "",
 ) -> Table:
     """`progress` hears the share done and may raise to cancel. Bad input is a ValueError.
 
     For a table to predict, `expected` names the model's inputs. They settle what a few rows
-    leave open, such as whether the first is a header.
+    leave open, such as whether the first is a header; and `decimal`, its mark, settles 1,234.
 
-    Text is read in `encoding` if that is given. Otherwise it is Unicode or, failing that, in
-    `code_page`, which is the system's own by default.
+    Text that is not Unicode is read in `encoding` or else, as a guess, in `code_page`, which is
+    the system's own by default.
     """
     path = Path(path)
-    reading = _Reading(path.name or str(path), progress, expected, encoding, code_page)
+    reading = _Reading(path.name or str(path), progress, expected, encoding, code_page, decimal)
     try:
         if path.is_dir():
             raise ValueError(f"{reading.name} is a folder. Choose a file in it.")
@@ -88,6 +89,7 @@ class _Reading:
     expected: Sequence[str]
     encoding: str | None = None
     code_page: str | None = None
+    decimal: str = ""
     span: tuple[float, float] = (0, 1)  # the part of the progress bar that this step fills
 
     def tick(self, share: float = 0) -> None:
@@ -115,9 +117,8 @@ class _Reading:
         if wanted is not None:
             raise ValueError(f"{self.name} is not a workbook, so it has no sheet “{wanted}”.")
         self.check_bytes(size)
-        if self.encoding:
-            return self.read_text(file, size, chosen_decoding(self.encoding))
-        return self.read_text(file, size, find_decoding(file, self.code_page, self.tick))
+        decoding = find_decoding(file, self.encoding, self.code_page, self.tick)
+        return self.read_text(file, size, decoding)
 
     def check_bytes(self, size: int) -> None:
         if size > MOST_BYTES:
@@ -185,6 +186,7 @@ class _Reading:
         plain, decimal = plain_columns(body, layout.width - (separator == BLANKS))
         plain = [place for place in plain if not layout.declares_categories(place)]
         gathered = Gatherer(self.name, lines, layout.width, plain, decimal)
+        gathered.likely_decimal = self.decimal
         width = max(layout.width, *map(len, rows)) + 1  # a spare shows overlong rows
         with decoding.open(file, self.name) as text:
             for piece in self.pieces(text, separator, layout.start, width, plain, decimal):

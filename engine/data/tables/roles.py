@@ -9,10 +9,10 @@ import numpy as np
 
 from engine.arrays import Array
 from engine.data.dataset import Column, Dataset
-from engine.data.numerals import GAP_WORDS
 from engine.data.tables import guesses
 from engine.data.tables.cells import Cells, Kind, Role
 from engine.data.tables.gathering import FLOAT32_CELLS, FLOAT32_WHOLE
+from engine.data.tables.spelling_notes import look_alike_notes, spelling_note
 from engine.data.tables.table import Table
 from engine.data.tables.target_check import IN_A_NOTE, TargetCheck, check_targets, too_many_classes
 from engine.data.task import MOST_CLASSES, why_classes
@@ -103,6 +103,8 @@ class _Casting:
         self.set_kinds.update(dict.fromkeys(numeric, "number"))
         self.kinds = {c: self.set_kinds.get(c) or guesses.guess_kind(c) for c in table.columns}
         useless = {c: guesses.why_useless(c, self.kinds[c]) for c in table.columns if c not in use}
+        if table.columns[0] in useless and guesses.is_unnamed_index(table.columns):
+            useless[table.columns[0]] = guesses.IDENTIFIES
         for column in categorical:  # to ask for categories is to expect many values
             if useless.get(column) in (guesses.FREE_TEXT, guesses.MANY_VALUES):
                 del useless[column]
@@ -125,7 +127,7 @@ class _Casting:
         self.inputs = self._others()
 
     def _suggest_targets(self) -> list[Cells]:
-        columns = self.table.columns
+        columns = [c for c in self.table.columns if self.left_out.get(c) != guesses.IDENTIFIES]
         if declared := [column for column in columns if column.declared_role == "target"]:
             return declared
         bits = len(self.table).bit_length() - 1
@@ -138,7 +140,7 @@ class _Casting:
         ):
             return answers
         useful = [column for column in columns if column not in self.left_out]
-        return [guesses.suggest_target(useful or columns)]
+        return [guesses.suggest_target(useful or self.table.columns)]
 
     def _has_spelt_classes(self, target: Cells) -> bool:
         """Classes that their numbers alone would merge or rename: 3.1 and 3.10, or 4 stars."""
@@ -231,11 +233,8 @@ class _Casting:
         said = not guessed or column.declared_kind
         if kind == "category" and (said or not guesses.mostly_numbers(column)):
             return ColumnRole(name, role, kind)
-        if (
-            guessed
-            and kind == "number"
-            and (at := guesses.plain_among_percentages(column)) is not None
-        ):
+        doubtful = guessed and kind == "number" and column.unit == "%"
+        if doubtful and (at := guesses.plain_number_row(column)) is not None:
             reason = (
                 f"{name} holds percentages, but {quoted(column.text(at))} in row "
                 f"{self.table.row_numbers[at]} has no % sign. Write them all one way, or make the "
@@ -243,7 +242,7 @@ class _Casting:
             )
             return ColumnRole(name, role, kind, reason, undecided=True)
         if not facts.words:
-            return ColumnRole(name, role, kind, _spelling_note(column, kind))
+            return ColumnRole(name, role, kind, spelling_note(column, kind))
         word, row = column.text(facts.first_word), self.table.row_numbers[facts.first_word]
         more = f", and words in {counted(facts.words - 1, 'more row')}" * (facts.words > 1)
         found = f"{name} holds numbers, but has {quoted(word)} in row {row}{more}."
@@ -296,7 +295,7 @@ class _Casting:
             missing = len(self.table) - column.facts.numbers
             if self.kinds[column] == "category" and column.facts.labels <= MOST_CATEGORIES:
                 missing = column.facts.blanks
-                yield from _look_alike_notes(column)
+                yield from look_alike_notes(column)
             if missing and column not in self.targets:
                 gaps = kept if self._has_gap_category(column) else filled
                 gaps.append(f"{missing:,} in {column.name}")
@@ -310,27 +309,3 @@ class _Casting:
                 "Missing cells are filled in with the training rows’ median or commonest "
                 f"category: {listed(filled, IN_A_NOTE)}."
             )
-
-
-def _spelling_note(column: Cells, kind: Kind) -> str:
-    """On a column whose every cell reads as a number."""
-    name, facts = column.name, column.facts
-    if kind == "number":
-        return f"{name} is read as numbers, without the unit {quoted(column.unit)}." * bool(
-            column.unit
-        )
-    if facts.padded or facts.long:
-        return f"{name} is read as categories, since it holds codes such as 007, and not amounts."
-    return f"{name} is read as categories, since 3.1 and 3.10 may differ." * facts.respelt
-
-
-def _look_alike_notes(column: Cells) -> Iterator[str]:
-    labels = {column.key(label): label for label in column.categories[0]}
-    for label in labels.values():
-        if label.endswith(".") and column.key(label[:-1]) in labels:
-            yield f"{column.name} has both {quoted(label)} and {quoted(label[:-1])}."
-    pairs = ((word, labels.get(column.key(word), word)) for word in column.words)
-    merged = [pair for pair in pairs if pair[0] != pair[1] and pair[0] not in GAP_WORDS]
-    if merged:
-        word, label = merged[0]
-        yield f"In {column.name}, {quoted(word)} is taken to be {quoted(label)}."

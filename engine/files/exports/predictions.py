@@ -9,10 +9,10 @@ import numpy as np
 from engine.arrays import Array
 from engine.data.column_names import are_default_names, name_key, unique_names
 from engine.data.dataset import Column
-from engine.data.numerals import split_unit
+from engine.data.numerals import CURRENCIES, split_unit
 from engine.data.sources import table_of
 from engine.data.tables.cells import Cells
-from engine.data.tables.guesses import mostly_numbers
+from engine.data.tables.guesses import mostly_numbers, plain_number_row
 from engine.data.tables.reading import read_table
 from engine.data.tables.table import Table
 from engine.digits import readable
@@ -21,6 +21,7 @@ from engine.phrases import counted, listed
 from engine.training.model import Model
 from engine.training.run import Run
 
+SIGNS = CURRENCIES | {"%"}
 BLOCK_CELLS = 500_000  # a large table is handled in blocks, so that it never exists twice
 
 
@@ -63,7 +64,11 @@ def read_to_predict(
     learnt = table_of(run.setup.source)
     code_page = learnt.encoding if learnt else None
     expected = input_names(run.model())
-    return read_table(path, sheet, expected=expected, encoding=encoding, code_page=code_page)
+    marks = [column.decimal for column in run.problem.data.inputs if column.labels is None]
+    decimal = max(".,", key=marks.count) if learnt else ""
+    return read_table(
+        path, sheet, expected=expected, encoding=encoding, code_page=code_page, decimal=decimal
+    )
 
 
 def predict_table(model: Model, table: Table) -> Predictions:
@@ -73,6 +78,8 @@ def predict_table(model: Model, table: Table) -> Predictions:
     for learnt, cells in zip(model.inputs.columns, columns, strict=True):
         if learnt.labels is None:
             cells = _as_in_training(learnt, cells)
+            if learnt.unit == "%" and (row := plain_number_row(cells)) is not None:
+                notes.append(learnt.percent_note(cells.text(row)))
             notes += _check_numbers(learnt, cells, table, model.inputs.allows_gaps)
         values.append(cells.numbers if learnt.labels is None else _codes(learnt, cells))
     outputs = np.empty((len(table), len(model.target.names)))
@@ -115,7 +122,9 @@ def _as_in_training(learnt: Column, cells: Cells) -> Cells:
     if cells.unit == learnt.unit and not learnt.format_1:
         return cells
     reader = replace(learnt, decimal=cells.decimal if cells.facts.numbers else learnt.decimal)
-    again = np.array(["%" in word or bool(split_unit(word)[1]) for word in cells.words])
+    again = np.array(
+        [bool(SIGNS.intersection(word) or split_unit(word)[1]) for word in cells.words]
+    )
     numbers = np.full(len(again), np.nan)
     numbers[again] = [reader.number_in(cells.words[code]) for code in np.flatnonzero(again)]
     return replace(cells, numbers=np.where(again[cells.codes], numbers[cells.codes], cells.numbers))

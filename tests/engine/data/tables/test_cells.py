@@ -1,6 +1,9 @@
 """What a table's cells are taken to mean: labels, units, percentages and gaps."""
 
+import io
+
 import numpy as np
+import pandas as pd
 import pytest
 
 import engine
@@ -137,3 +140,39 @@ def test_full_width_letters_are_the_same_label():
 def test_points_that_may_be_thousands_between_semicolons_are_named():
     assert "“26.660” (row 2) could mean two" in read_pasted("a;price\n4;26.660\n5;12.160").notes[0]
     assert not read_pasted("a;price\n4.5;26.660\n5;12.160").notes
+
+
+@pytest.mark.parametrize("cells", ["0.0 -0.0 1 1.0", "0 0,0 1 1,0", "5 5 1,000 1000"])
+def test_one_number_written_two_ways_is_one_class(cells):
+    own = table(size=SIZES, y=cells.split() * 15)
+    assert list(understand(own, {}).classes.values()) == [30, 30]
+
+
+@pytest.mark.parametrize("labels", [["Co", "CO", "Fe"], ["5 mW", "5 MW", "9 W"]])
+def test_common_symbols_keep_their_case(labels):
+    assert understand(table(size=SIZES, y=labels * 20), {}).classes == dict.fromkeys(labels, 20)
+
+
+def test_declared_labels_are_taken_as_they_are():
+    head = "@relation r\n@attribute a numeric\n@attribute y {NA,red,Red}\n@data\n"
+    own = read_pasted(head + "1,NA\n2,red\n3,Red\n4,?\n" * 3)
+    assert understand(own, {}).classes == {"NA": 3, "red": 3, "Red": 3}
+
+
+@pytest.mark.parametrize(("form", "other"), [("${}", "¥1200"), ("{}m", "2M")])
+def test_another_currency_or_a_like_unit_is_a_stray_word(form, other):
+    data = to_dataset(table(a=[*map(form.format, range(1, ROWS)), other], y=ANSWERS), {})
+    assert np.isnan(data.x[:, 0]).tolist() == [False] * (ROWS - 1) + [True]
+
+
+@pytest.mark.parametrize(
+    "head", ["a,b,y\n", "a,b,y\nd,d,d\n,,class\n", "a,b,y\nResponse,Response,Response\n"]
+)
+def test_the_index_that_pandas_writes_changes_nothing(head):
+    text = head + "off,off,no\noff,on,yes\non,off,yes\non,on,no\n"
+    data = to_dataset(read_pasted(pd.read_csv(io.StringIO(text)).to_csv()), {})
+    assert ([own.name for own in data.inputs], len(data), data.is_truth_table) == (
+        ["a", "b"],
+        4,
+        True,
+    )

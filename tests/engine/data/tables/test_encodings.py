@@ -6,6 +6,7 @@ import pytest
 
 import engine
 from engine.data.tables import reading
+from engine.data.tables.reading import read_table
 from tests.table_files import PLAIN, ROWS, grid, read, xlsx
 
 
@@ -117,3 +118,8 @@ def test_python_hears_of_a_guessed_encoding(tmp_path):
     (tmp_path / "t.csv").write_bytes("a,b\n1,crème\n2,thé\n3,thé\n".encode("cp1252"))
     with pytest.warns(UserWarning, match="which gives “crème”"):
         engine.dataset(tmp_path / "t.csv")
+
+
+def test_unicode_is_right_whatever_code_page_is_chosen(tmp_path):
+    (tmp_path / "t.csv").write_text("a,b\n1,jabłko\n2,śliwka\n", "utf-8")
+    assert read_table(tmp_path / "t.csv", encoding="cp1250").cell(0, 1) == "jabłko"

@@ -8,14 +8,14 @@ import pytest
 
 import engine
 from engine.data.tables.reading import read_pasted
-from engine.files.exports.predictions import input_names, predict_table
+from engine.files.exports.predictions import input_names, predict_table, read_to_predict
 from tests.tables import table_file, text_of
 
 pytestmark = pytest.mark.filterwarnings("ignore::UserWarning")
 CLEAN = {"price": 3.5, "share": 0.07, "range": 306, "club": "Infinity", "agent": "007"}
 # Each raw cell, and the clean cell that it stands for.
 CELLS = [
-    *(("price", cell, 3.5) for cell in ("$3.5", " 3.50 ", "3,5", "3.5 €", "３.５")),
+    *(("price", cell, 3.5) for cell in ("$3.5", " 3.50 ", "3,5", "3.5 $", "３.５")),
     *(("price", cell, None) for cell in ("-", "#DIV/0!", "NA", "", "none")),
     ("price", "(2)", -2),
     ("price", "1,234.5", 1234.5),
@@ -81,7 +81,8 @@ def test_each_label_has_its_own_prediction(ways):
 
 
 @pytest.mark.parametrize(
-    ("column", "word"), [("price", "big"), ("price", "inf"), ("range", "190 mi")]
+    ("column", "word"),
+    [("price", "big"), ("price", "inf"), ("range", "190 mi"), ("price", "3.5 €")],
 )
 def test_a_word_is_refused_alone_and_missing_among_numbers(net, ways, column, word):
     expected = net.predict(list((CLEAN | {column: None}).values()))
@@ -95,3 +96,24 @@ def test_a_data_frame_with_misplaced_columns_is_not_read_by_order(net):
     frame = pd.DataFrame([CLEAN]).rename(columns={"price": "cost"}).iloc[:, ::-1]
     with pytest.raises(ValueError, match="needs: price"):
         net.predict(frame)
+
+
+@pytest.mark.parametrize(("cell", "number"), [("1.234", 1234), ("1,234", 1.234)])
+def test_the_training_tables_decimal_mark_settles_a_doubt_everywhere(tmp_path, cell, number):
+    (tmp_path / "de.csv").write_text("a;y\n" + "".join(f"{i},25;{i * i}\n" for i in range(20)))
+    net = engine.train(tmp_path / "de.csv", target="y", epochs=2)
+    table = read_to_predict(net.run, table_file(tmp_path / "new.csv", a=[cell]))
+    assert predict_table(net.run.model(), table).answers[0] == net.predict([number])
+    assert net.predict([cell]) == net.predict([number])
+
+
+def test_a_plain_number_for_a_percentage_is_pointed_out(net):
+    with pytest.warns(UserWarning, match="“55” without a % sign is 5500%"):
+        net.predict(list((CLEAN | {"share": 55}).values()))
+    text = text_of(**{name: [cell] for name, cell in (CLEAN | {"share": 55}).items()})
+    assert "5500%" in " ".join(predict_table(net.run.model(), read_pasted(text)).notes)
+
+
+def test_a_network_of_built_in_data_reads_written_numbers_too():
+    net = engine.train("circle", epochs=1)
+    assert net.predict(["$3.5", "7%"]) == net.predict([3.5, 0.07])
