@@ -129,4 +129,4 @@ class Plane:
             return f"The other {others} inputs are held at typical values."
         (index,) = set(range(len(self.data.inputs))) - set(self.axes)
         column = self.data.inputs[index]
-        return f"{column.name} is held at {column.show(self.problem.inputs.typical[index])}."
+        return f"{column.title} is held at {column.show(self.problem.inputs.typical[index])}."

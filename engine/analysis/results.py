@@ -99,7 +99,7 @@ def results(
         errors = np.square(outputs - y).sum(axis=1)
         if target.task is Task.AMOUNTS:
             actual, predicted = problem.data.y[rows], target.decode(outputs)
-            amounts = Amounts(target.names, actual, predicted)
+            amounts = Amounts(target.titles, actual, predicted)
         else:
             actual, predicted = target.choose(y), target.choose(outputs)
             confusion, usual = _confusion(target, actual, predicted), target.class_numbers(usual)
@@ -207,7 +207,7 @@ def _importances(
         with np.errstate(all="ignore"):
             drops = np.array([drop(column, order) for order in orders])
             mean, spread = np.nan_to_num([drops.mean(), drops.std()]).tolist()
-        found.append(Importance(inputs.columns[column].name, mean, spread))
+        found.append(Importance(inputs.columns[column].title, mean, spread))
     sampled = [f"{count:,} of the {all_rows:,} rows"] * (count < all_rows)
     sampled += [f"{len(columns):,} of the {width:,} inputs"] * (len(columns) < width)
     note = f"To be quick, this is measured on {' and '.join(sampled)}." if sampled else ""

@@ -1,6 +1,6 @@
 """Rows of inputs and targets, in the user's own units and labels."""
 
-from dataclasses import dataclass
+from dataclasses import dataclass, field
 from typing import Any, Literal
 
 import numpy as np
@@ -14,7 +14,22 @@ SUBSCRIPTS = str.maketrans("0123456789", "₀₁₂₃₄₅₆₇₈₉")
 LARGEST_EXACT = 2**53  # past this, a float cannot tell whole numbers apart
 
 
+@dataclass(eq=False)
+class ShortName:
+    """What the user calls a column on screen. No number depends on it, so it may change."""
+
+    text: str = ""
+
+
+@dataclass(frozen=True)
 class Column(CellReader):
+    short_name: ShortName = field(default_factory=ShortName, compare=False)
+
+    @property
+    def title(self) -> str:
+        """For people. Files and exports are matched by `name`."""
+        return self.short_name.text or self.name
+
     def show(self, value: float) -> str:
         if np.isnan(value):
             return ""

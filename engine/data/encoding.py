@@ -70,17 +70,27 @@ class InputCoding:
         """For each one-hot or plain input: its column, and the category that it stands for."""
         return [(index, code) for index, seen in enumerate(self.seen) for code in seen or [None]]
 
-    @cached_property
+    @property
     def names(self) -> tuple[str, ...]:
-        """What each of the network's inputs is called."""
+        """What each of the network's inputs is called in files and exports."""
+        return self._called([column.name for column in self.columns])
+
+    @property
+    def titles(self) -> tuple[str, ...]:
+        """The same for people, with any short names."""
+        return self._called([column.title for column in self.columns])
+
+    def _called(self, names: list[str]) -> tuple[str, ...]:
         if self.features is not None:
-            return tuple(FEATURES[name].label(self.columns) for name in self.features)
-        columns = ((self.columns[index], code) for index, code in self.sources)
-        return tuple(c.name if code is None else f"{c.name}={c.show(code)}" for c, code in columns)
+            return tuple(FEATURES[name].pattern.format(*names) for name in self.features)
+        return tuple(
+            names[index] if code is None else f"{names[index]}={self.columns[index].show(code)}"
+            for index, code in self.sources
+        )
 
     @property
     def width(self) -> int:
-        return len(self.names)
+        return len(self.sources if self.features is None else self.features)
 
     def chunks(self, count: int) -> Iterator[slice]:
         step = max(1, CHUNK_CELLS // self.width)

@@ -18,7 +18,7 @@ class Feature:
     columns: tuple[int, ...]
 
     def label(self, inputs: Sequence[Column]) -> str:
-        return self.pattern.format(*(column.name for column in inputs))
+        return self.pattern.format(*(column.title for column in inputs))
 
     def __call__(self, x: Array) -> Array:
         return OPERATIONS[self.operation](*(x[:, column] for column in self.columns))

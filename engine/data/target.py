@@ -62,6 +62,11 @@ class TargetCoding:
             return tuple(map(str, self.labels[0]))
         return tuple(column.name for column in self.columns)
 
+    @property
+    def titles(self) -> tuple[str, ...]:
+        """The same for people, with any short names."""
+        return self.names if self.task is Task.CLASSES else tuple(own.title for own in self.columns)
+
     def class_numbers(self, y: Array) -> Array:
         """(rows, targets): each row's place among its target's classes."""
         return np.column_stack([np.searchsorted(c, y[:, i]) for i, c in enumerate(self.classes)])

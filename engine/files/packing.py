@@ -7,7 +7,7 @@ from typing import Any, Generic, TypeVar
 import numpy as np
 
 from engine.arrays import Array
-from engine.data.dataset import Dataset
+from engine.data.dataset import Column, Dataset
 from engine.data.tables.roles import understand
 from engine.data.tables.table import Table
 from engine.experiments.sweep import Outcome, SweepResult, Trial
@@ -26,6 +26,13 @@ T = TypeVar("T")
 def pack(work: Work) -> tuple[schema.SavedWork, dict[str, Rows]]:
     packer = _Packer(work)
     return packer.saved_work(), packer.arrays
+
+
+def _column(column: Column) -> schema.SavedColumn:
+    """Its short name is saved with its table."""
+    return schema.SavedColumn(
+        **{key: getattr(column, key) for key in schema.SavedColumn.model_fields}
+    )
 
 
 class _Pool(Generic[T]):
@@ -115,9 +122,9 @@ class _Packer:
         return schema.SavedDataset(
             name=data.name,
             origin=data.origin,
-            inputs=[schema.SavedColumn(**asdict(column)) for column in data.inputs],
+            inputs=[_column(column) for column in data.inputs],
             x=self._array(data.x),
-            targets=[schema.SavedColumn(**asdict(column)) for column in data.targets],
+            targets=[_column(column) for column in data.targets],
             y=self._array(data.y),
             notes=list(data.notes),
             row_numbers=None if data.row_numbers is None else self._array(data.row_numbers),

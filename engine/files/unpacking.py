@@ -161,6 +161,13 @@ class Unpacker:
         setup = Setup(source, {name: dict(settings)[name] for name in saved.changed}, start)
         return setup.adopting(settings)
 
+    def _share_short_names(self, setup: Setup, problem: Problem) -> None:
+        """A table's data set is called what the table is."""
+        if isinstance(setup.source, Table):
+            cells = dict(zip(setup.source.names, setup.source.columns, strict=True))
+            for column in (*problem.data.inputs, *problem.data.targets):
+                object.__setattr__(column, "short_name", cells[column.name].short_name)
+
     def _run(self, saved: schema.SavedRun) -> Run:
         setup, problem, fields = (
             self._setup(saved.setup),
@@ -209,6 +216,7 @@ class Unpacker:
                     int(best_epoch),
                 )
             )
+        self._share_short_names(setup, problem)
         run = Run(setup, problem, moments[0])
         run.checkpoints, run.latest = moments[:-1], moments[-1]
         run.curve = Curve(curve, max(CURVE_POINTS, len(curve)))

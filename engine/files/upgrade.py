@@ -20,7 +20,8 @@ def _from_format_1(index: Index) -> None:
     for table in index["tables"]:
         table["meta"]["encoding"] = ""
         for column in table["meta"]["columns"]:
-            column.update(cells, declared_kind=None, declared_role=None)
+            column.update(cells, declared_kind=None, declared_role=None, short_name="")
+            column["withheld"] = not column["stores"] and not index["left_out_columns"]
     for problem in index["problems"]:
         one_per_class, exclusive = problem.pop("one_per_class"), problem.pop("exclusive")
         task = "classes" if one_per_class else "one_hot" if exclusive else "yes_or_no"

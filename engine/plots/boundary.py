@@ -186,10 +186,9 @@ class BoundaryPlot:
         columns = [plane.data.inputs[index] for index in plane.axes]
         key = (colouring.names, list(colouring.slots), colouring.spans, colouring.picks_one)
         frame = (
-            columns,
+            [(column, column.title) for column in (*columns, plane.data.targets[colouring.output])],
             plane.limits,
             key,
-            plane.data.targets[colouring.output],
             not plane.problem,
         )
         if frame == self._frame:
@@ -203,8 +202,8 @@ class BoundaryPlot:
         columns = [plane.data.inputs[index] for index in plane.axes]
         low, high = of_neuron or colouring.spans[colouring.output]
         limits = [*plane.limits, (low - 0.25 * (high - low), high + 0.25 * (high - low))]
-        height = "The neuron's output" if of_neuron else plane.data.targets[colouring.output].name
-        names = [*(column.name for column in columns), height]
+        height = "The neuron's output" if of_neuron else plane.data.targets[colouring.output].title
+        names = [*(column.title for column in columns), height]
         dress(self.axes, theme, x=names[0], y=names[1]).spines[:].set_visible(False)
         self.axes.set(xlim=limits[0], ylim=limits[1], facecolor=theme.field)
         for axis, column in zip((self.axes.xaxis, self.axes.yaxis), columns, strict=False):

@@ -30,7 +30,7 @@ def draw_graph(figure: Figure, theme: Theme, plane: Plane, network: Network) -> 
     architecture, problem = network.architecture, plane.problem
     left, right = (
         40 + LETTER * min(MOST_LETTERS, max(map(len, names[:12])))
-        for names in (problem.inputs.names, problem.target.names)
+        for names in (problem.inputs.titles, problem.target.titles)
     )
     layout = GraphLayout(architecture.dense.sizes, left, width - right, 46, height - 36)
     shown, tile = layout.shown, layout.tile
@@ -65,7 +65,7 @@ def draw_graph(figure: Figure, theme: Theme, plane: Plane, network: Network) -> 
         kind = " in" if not column else " out" if last else ""
         heading = f"{size}{kind}\n{functions[column]}"
         axes.text(x, 24, heading, ha="center", color=theme.muted, **small)  # type: ignore[arg-type]
-        names = problem.inputs.names if not column else problem.target.names if last else ()
+        names = problem.inputs.titles if not column else problem.target.titles if last else ()
         for place in range(shown[column]):
             left, top = layout.corner(column, place)
             extent = (left, left + tile, top + tile, top)

@@ -17,9 +17,9 @@ MOST_DIFFERENCES = 3
 def neuron_name(problem: Problem, columns: int, column: int, place: int) -> str:
     """An input's or output's own name; a hidden neuron is h₂, or h₂⁽³⁾ among several layers."""
     if column == 0:
-        return problem.inputs.names[place]
+        return problem.inputs.titles[place]
     if column == columns - 1:
-        names = problem.target.names
+        names = problem.target.titles
         return "output" if len(names) == 1 else f"output {names[place]}"
     layer = f"⁽{column}⁾".translate(SUPERSCRIPTS) if columns > 3 else ""
     return f"h{place + 1}".translate(SUBSCRIPTS) + layer

@@ -11,6 +11,7 @@ from PySide6.QtCore import QObject, Signal
 from engine.data.dataset import Dataset
 from engine.data.sources import Source
 from engine.data.synthetic import truth_table
+from engine.data.tables.table import Table
 from engine.disk import Stamp, WouldReplace, stamp
 from engine.experiments.sweep import SweepResult
 from engine.files.loading import load
@@ -99,6 +100,7 @@ class Document(QObject):
             self.note.strip(),
             set(filter(_is_own, self.own_data.values())),
             runs,
+            _short_names(space.latest_setup.source),
             [outcome for outcome in outcomes if _is_own(outcome.trial.setup.source)],
         )
         play = space.latest_setup, space.run.latest.updates if space.run else 0, outcomes
@@ -195,6 +197,11 @@ class Document(QObject):
         if isinstance(source, Dataset) and source.origin in ("drawn", "typed"):
             self.own_data[source.origin] = source
         self.changed.emit()
+
+
+def _short_names(source: Source) -> list[str]:
+    columns = source.columns if isinstance(source, Table) else ()
+    return [column.short_name.text for column in columns if column.short_name.text]
 
 
 def _is_own(source: Source) -> bool:

@@ -61,6 +61,7 @@ class Scene(QObject):
         space.run_changed.connect(self._forget)
         space.moment_changed.connect(self._refresh)
         appearance.changed.connect(self._refresh)
+        space.names_changed.connect(self._start_afresh)
         self._forget()
         self._refresh()
 
@@ -88,6 +89,11 @@ class Scene(QObject):
             self._inputs, self.axes, self.output = (space.data.inputs, space.data.targets), None, 0
         if self.selected and not (space.run and space.run.network().dense.has(self.selected)):
             self.select(None)
+
+    def _start_afresh(self) -> None:
+        self.job.discard()
+        self.frame = None
+        self._refresh()
 
     def _refresh(self) -> None:
         space, theme, axes, output = self._space, self._appearance.theme, self.axes, self.output

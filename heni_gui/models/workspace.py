@@ -8,7 +8,7 @@ from weakref import ref
 from PySide6.QtCore import QObject, QTimer, Signal
 from PySide6.QtGui import QUndoCommand, QUndoStack
 
-from engine.data.dataset import Dataset
+from engine.data.dataset import Column, Dataset, ShortName
 from engine.data.sources import kind_of
 from engine.training.checkpoint import Checkpoint
 from engine.training.problem import Problem, architecture_for, prepare
@@ -64,6 +64,19 @@ class _Edit(QUndoCommand):
         return self.gesture is not None and getattr(other, "gesture", None) is self.gesture
 
 
+class _Renaming(QUndoCommand):
+    def __init__(self, space: "Workspace", name: ShortName, text: str) -> None:
+        super().__init__("rename a column")
+        self._space, self._name, self._other = space, name, text
+
+    def redo(self) -> None:
+        self._name.text, self._other = self._other, self._name.text
+        for signal in (self._space.names_changed, self._space.setup_changed):
+            signal.emit()
+
+    undo = redo
+
+
 @dataclass(frozen=True)
 class _Begun:
     data: Dataset | None = None
@@ -76,6 +89,7 @@ class Workspace(QObject):
     run_changed = Signal()  # another run, or none
     moment_changed = Signal()  # the weights to show; also follows every run_changed
     running_changed = Signal()
+    names_changed = Signal()  # a column's short name
     noticed = Signal(object)  # a passing message for the user
 
     def __init__(self, parent: QObject | None = None) -> None:
@@ -169,6 +183,11 @@ class Workspace(QObject):
             return
         if setup.settings != self.setup.settings:
             self.edit(text, setup, gesture=gesture)
+
+    def rename(self, column: Column, text: str) -> None:
+        text = " ".join(text.split())
+        if (text or column.name) != column.title:
+            self.history.push(_Renaming(self, column.short_name, text * (text != column.name)))
 
     def offer_problem(self, setup: Setup, problem: Problem) -> None:
         """Have the next run on this setup's data use this split of it."""

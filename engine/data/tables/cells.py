@@ -1,7 +1,7 @@
 """One column of a table as it was read, and the facts about it that decide its role."""
 
 import re
-from dataclasses import dataclass
+from dataclasses import dataclass, field
 from functools import cached_property
 from typing import Literal
 
@@ -9,6 +9,7 @@ import numpy as np
 
 from engine.arrays import Array, only_rounding, spaced
 from engine.data.cell_reader import CellReader
+from engine.data.dataset import ShortName
 from engine.data.numerals import GAP_WORDS, is_gap, number_text
 
 Kind = Literal["number", "category"]
@@ -58,6 +59,8 @@ class Cells:
     # What the file itself says of the column, as ARFF and Orange's files do.
     declared_kind: Kind | None = None
     declared_role: Role | None = None
+    withheld: bool = False  # it was left out, and so saved without its cells
+    short_name: ShortName = field(default_factory=ShortName)
 
     def __post_init__(self) -> None:
         self.numbers.flags.writeable = self.codes.flags.writeable = False

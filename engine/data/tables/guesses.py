@@ -17,6 +17,10 @@ MOST_GUESSED_CATEGORIES = 200
 STRAY_SHARE = 0.05
 OFTEN_MISSING, FEWEST_MISSING = 0.05, 3  # a share of the rows, and a count
 IDENTIFIES = "it numbers or identifies the rows, which can give the answer away"
+WITHHELD = (
+    "it was not in use when this work was saved, and is blank because such columns are not saved "
+    "unless you ask"
+)
 CONSTANT = "it is the same in every row"
 FREE_TEXT = "it holds names or free text, which seldom repeat"
 MANY_VALUES = f"it has more than {MOST_GUESSED_CATEGORIES} categories"
@@ -95,13 +99,7 @@ def why_useless(column: Cells, kind: Kind) -> str:
     if kind == "number" and facts.constant and not column.format_1:
         return CONSTANT
     if distinct + (kind == "category" and is_often_missing(column)) < 2:
-        return (
-            CONSTANT
-            if distinct
-            else "it holds no numbers"
-            if facts.words
-            else "it is empty, or was saved without its cells"
-        )
+        return CONSTANT if distinct else "it holds no numbers" if facts.words else "it is empty"
     name = name_words(column.name)
     serial_dates = kind == "number" and facts.low > 10_000 and _DATE_NAME.fullmatch(name)
     if serial_dates or (facts.dates and facts.words > facts.numbers):

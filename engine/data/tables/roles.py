@@ -110,6 +110,7 @@ class _Casting:
                 del useless[column]
         self.left_out = {column: why for column, why in useless.items() if why}
         self.left_out |= dict.fromkeys(ignore, "")
+        self.left_out |= {column: guesses.WITHHELD for column in table.columns if column.withheld}
 
         asked = options.get("target")
         self.target_guessed = asked is None
@@ -179,7 +180,9 @@ class _Casting:
             del self.left_out[counts[0]]
 
     def values(self, cells: Cells) -> tuple[Column, Array]:
-        column = Column(cells.name, decimal=cells.decimal, format_1=cells.format_1)
+        column = Column(
+            cells.name, decimal=cells.decimal, format_1=cells.format_1, short_name=cells.short_name
+        )
         if self.kinds[cells] == "number":
             return replace(column, unit=cells.unit), cells.numbers
         labels, places = cells.categories

@@ -12,6 +12,7 @@ from pydantic import BaseModel, ConfigDict
 
 from engine.arrays import Array
 from engine.data.column_names import name_key
+from engine.data.dataset import ShortName
 from engine.data.tables.cells import Cells, Kind, Role, is_stored, no_codes, no_numbers
 from engine.phrases import listed
 
@@ -71,7 +72,9 @@ class Table:
         kept = {self.column(name) for name in names}
         numbers, codes = no_numbers(len(self)), no_codes(len(self))
         columns = (
-            own if own in kept else replace(own, numbers=numbers, codes=codes, words=("",))
+            own
+            if own in kept
+            else replace(own, numbers=numbers, codes=codes, words=("",), withheld=True)
             for own in self.columns
         )
         return replace(self, columns=tuple(columns))
@@ -85,9 +88,10 @@ class Table:
             for array in stored:
                 stores[array.dtype.name].append(array)
             kinds = [array.dtype.name for array in stored]
-            described = _SavedColumn.model_fields.keys() - {"stores"}
+            described = _SavedColumn.model_fields.keys() - {"stores", "short_name"}
             columns.append(
-                {key: getattr(column, key) for key in sorted(described)} | {"stores": kinds}
+                {key: getattr(column, key) for key in sorted(described)}
+                | {"stores": kinds, "short_name": column.short_name.text}
             )
         arrays = {name: np.array(own, name).reshape(-1, len(self)) for name, own in stores.items()}
         words = json.dumps([column.words for column in self.columns]).encode()
@@ -118,6 +122,8 @@ class _SavedColumn(BaseModel):
     format_1: bool
     declared_kind: Kind | None
     declared_role: Role | None
+    withheld: bool
+    short_name: str
 
 
 class _SavedTable(BaseModel):
@@ -144,6 +150,7 @@ def _saved_columns(saved: _SavedTable, arrays: Mapping[str, Array], rows: int) -
         _require(words[:1] == [""] and all(isinstance(word, str) for word in words))
         _require(codes.min() >= 0 and codes.max() < len(words) and not np.isinf(numbers).any())
         described = column.model_dump(exclude={"stores"})
+        described["short_name"] = ShortName(column.short_name)
         columns.append(Cells(numbers=numbers, codes=codes, words=tuple(words), **described))
     _require(not any(waiting.values()))
     return tuple(columns)

@@ -38,9 +38,11 @@ def weights_csv(run: Run) -> str:
     """A row for each weight and bias, with any scaling folded in."""
     columns = len(run.architecture.dense.sizes)
     names = [
-        [neuron_name(run.problem, columns, column, place) for place in range(size)]
+        [neuron_name(run.problem, columns, column, place) for place in range(size * bool(column))]
         for column, size in enumerate(run.architecture.dense.sizes)
     ]
+
+    names[0] = list(run.problem.inputs.names)
 
     def rows() -> Iterator[tuple[object, ...]]:
         for layer, matrix in enumerate(run.model().folded().dense.matrices):

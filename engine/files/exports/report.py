@@ -106,8 +106,8 @@ def html_report(run: Run, note: str = "") -> str:
             "Rows",
             ", ".join(f"{len(rows):,} {part}" for part, rows in problem.rows.items() if len(rows)),
         ),
-        ("Inputs", listed([column.name for column in data.inputs], 10)),
-        ("Target", listed([column.name for column in data.targets], 10)),
+        ("Inputs", listed([column.title for column in data.inputs], 10)),
+        ("Target", listed([column.title for column in data.targets], 10)),
         ("Task", problem.target.task.option),
     ]
     findings = [finding.message for finding in diagnose(run)]

@@ -39,8 +39,8 @@ class Columns:
     @classmethod
     def of(cls, space: Workspace) -> "Columns":
         data, run, settings = space.data, space.run, space.setup.settings
-        inputs: tuple[str, ...] = ("", "") if data is None else tuple(c.name for c in data.inputs)
-        inputs = run.problem.inputs.names if run else inputs
+        inputs: tuple[str, ...] = ("", "") if data is None else tuple(c.title for c in data.inputs)
+        inputs = run.problem.inputs.titles if run else inputs
         keys: tuple[str, ...] = ()
         if data is not None and (
             data.origin in ("generated", "drawn") or settings.features is not None
@@ -49,7 +49,7 @@ class Columns:
             inputs = tuple(features.FEATURES[key].label(data.inputs) for key in keys) or inputs
         used = features_in_use(space)
         off = frozenset(place for place, key in enumerate(keys) if key not in used)
-        outputs = run.problem.target.names if run else ("",)
+        outputs = run.problem.target.titles if run else ("",)
         scaled = bool(run and run.problem.inputs.mean is not None)
         return cls(
             (len(inputs), *settings.hidden, len(outputs)), inputs, outputs, keys, off, scaled
