@@ -79,7 +79,7 @@ class Option:
     group: Group
     control: Control
     data: frozenset[str] = ANY_DATA  # the kinds of data to which it applies
-    needs: Callable[[Any], object] | None = None  # the settings under which it does anything
+    needs: Callable[[Any, str], object] | None = None  # whether settings and data give it a use
     unset: str = ""  # the word that stands for None
     short: str = ""  # its name in a phrase, where that is not its label
     read: Callable[[Any], Any] | None = None  # from the ways that people write it
@@ -92,4 +92,6 @@ class Option:
         return self.control.choices if isinstance(self.control, Pick) else {}
 
     def applies(self, kind_of_data: str, settings: Any) -> bool:
-        return kind_of_data in self.data and bool(self.needs is None or self.needs(settings))
+        return kind_of_data in self.data and bool(
+            self.needs is None or self.needs(settings, kind_of_data)
+        )

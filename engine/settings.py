@@ -2,7 +2,6 @@
 
 from collections.abc import Callable, Mapping
 from difflib import get_close_matches
-from operator import attrgetter
 from typing import Annotated, Any
 
 import numpy as np
@@ -60,11 +59,16 @@ def _of_a_table(
     )
 
 
+def _has_hidden_layer(settings: "Settings", _kind_of_data: str) -> bool:
+    return bool(settings.hidden)
+
+
+FEW_ROWS = ("gate", "typed")  # kinds of data that have none to spare
 RATES = (0.0001, 0.001, 0.003, 0.01, 0.03, 0.1, 0.3, 1, 3, 10)
 PENALTIES = (0, 0.0001, 0.001, 0.003, 0.01, 0.03, 0.1, 0.3, 1)
 MODES = {"stochastic": "Stochastic", "minibatch": "Mini-batch", "batch": "Batch"}
 TASKS = {"classification": "Classification", "regression": "Regression"}
-PRECISIONS = {"float64": "float64", "float32": "float32"}
+PRECISIONS = {"float64": "64-bit (float64)", "float32": "32-bit (float32)"}
 Seed = Annotated[int, Field(ge=0, lt=2**63)]
 
 
@@ -79,14 +83,14 @@ class Settings(BaseModel):
         redraws_start=True)] = (4,)
     activation: Annotated[str | tuple[str, ...], Option(
         "Activation", "The bend in each hidden neuron. One for all, or one a layer: relu/tanh.",
-        "restart", Group.MAIN, _pick(ACTIVATIONS), needs=attrgetter("hidden"),
+        "restart", Group.MAIN, _pick(ACTIVATIONS), needs=_has_hidden_layer,
         read=read_activation, joiner="/")] = "tanh"
     mode: Annotated[str, Option(
         "Gradient mode", "Update after each row, after each small batch, or once an epoch.",
         "live", Group.MAIN, Pick(MODES))] = "minibatch"
     batch_size: Annotated[int, Field(ge=1, le=10**6), Option(
         "Batch size", "Rows in one mini-batch.",
-        "live", Group.MAIN, Whole(), needs=lambda settings: settings.mode == "minibatch")] = 10
+        "live", Group.MAIN, Whole(), needs=lambda own, _: own.mode == "minibatch")] = 10
     lr: Annotated[float, Field(gt=0, le=1e12), Option(
         "Learning rate", "How far each update moves the weights. Left alone, it follows the "
         "optimizer.",
@@ -108,7 +112,7 @@ class Settings(BaseModel):
         "live", Group.OVERFITTING, Number(PENALTIES), short="L2")] = 0.0
     dropout: Annotated[float, Field(ge=0, le=0.95), Option(
         "Dropout", "Share of hidden neurons switched off at random for each training row.",
-        "live", Group.OVERFITTING, Share(0.9), needs=attrgetter("hidden"))] = 0.0
+        "live", Group.OVERFITTING, Share(0.9), needs=_has_hidden_layer)] = 0.0
     init: Annotated[str, Option(
         "Initializer", "How the starting weights are drawn. Automatic is He for ReLU and its "
         "kin, else Glorot.",
@@ -126,7 +130,8 @@ class Settings(BaseModel):
     patience: Annotated[int | None, Field(ge=1, le=10**9), Option(
         "Patience", "Hold out a slice of the training rows, and stop when its loss has not "
         "improved for this many epochs.",
-        "data", Group.STOPPING, Whole(5), unset="off")] = None
+        "data", Group.STOPPING, Whole(5), unset="off",
+        needs=lambda own, kind: own.patience or kind not in FEW_ROWS)] = None
     task: Annotated[str, Option(
         "Task", "Whether the target holds classes or amounts.",
         "data", Group.ENDS, _pick(TASKS, auto=True), of_one_data_set=True)] = "auto"
@@ -141,7 +146,8 @@ class Settings(BaseModel):
         "on for tables and arrays.",
         "data", Group.ENDS, Switch(), unset="auto", of_one_data_set=True)] = None
     precision: Annotated[str, Option(
-        "Precision", "Automatic is float64, but float32 for large networks and data.",
+        "Arithmetic", "How exactly numbers are held. Automatic is float64, but float32 for large "
+        "networks and data.",
         "restart", Group.ENDS, _pick(PRECISIONS, auto=True))] = "auto"
     points: Annotated[int, Field(ge=1, le=100_000), Option(
         "Points", "How many points are generated.",
@@ -151,10 +157,12 @@ class Settings(BaseModel):
         "data", Group.DATA, Share(0.5), GENERATED)] = 0.0
     test_share: Annotated[float, Field(ge=0, le=0.9), Option(
         "Test share", "Share of rows kept out of training, to test on.",
-        "data", Group.DATA, Share(0.9), of_one_data_set=True)] = 0.25
+        "data", Group.DATA, Share(0.9), of_one_data_set=True,
+        needs=lambda own, kind: own.test_share or kind not in FEW_ROWS)] = 0.25
     data_seed: Annotated[Seed, Option(
         "Data seed", "Chooses the generated points and the test rows.",
-        "data", Group.ENDS, Whole())] = 0
+        "data", Group.ENDS, Whole(),
+        needs=lambda own, kind: own.test_share or own.patience or kind == "generated")] = 0
     features: Annotated[tuple[str, ...] | None, Option(
         "Features", "What the network is fed, for data with one or two inputs.",
         "data", Group.NETWORK, Pick({name: name for name in FEATURES}), unset="auto",

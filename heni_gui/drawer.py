@@ -1,34 +1,47 @@
-"""The drawer: a row of tabs, and at most one open panel."""
+"""The drawer: five tabs, which hold the panels. At most one panel is open."""
 
 from functools import partial
 from importlib import import_module
-from itertools import pairwise
 
-from PySide6.QtCore import Qt, Signal
+from PySide6.QtCore import Signal
 from PySide6.QtWidgets import QFrame, QSizePolicy, QStackedWidget, QWidget
 
 from heni_gui.models.bundle import Models
-from heni_gui.views.widgets.basics import STRETCH, button, column, row, scrolling, styled
+from heni_gui.views.widgets.basics import STRETCH, button, column, put_after, row, scrolling, styled
+from heni_gui.views.widgets.icons import icon
 from heni_gui.views.widgets.panel import Panel
 
-# Each name is a module in heni_gui.panels, with a class such as RunsPanel.
+# Each name is a module in heni_gui.panels, with a class such as RunsPanel; then its label and tip.
 PANELS = {
-    "runs": "Compare the runs that you have trained, and bring one back.",
-    "race": "Race gradient modes, activations, optimizers or rates.",
-    "seeds": "Train from a hundred starts, and see how many learn it.",
-    "sweep": "Try several values of one or two options.",
-    "landscape": "The loss around the path that training took.",
-    "backprop": "One update in numbers, step by step.",
-    "layers": "Gradients, spreads and idle neurons in each layer.",
-    "results": "The confusion matrix, the worst rows, and the inputs that matter.",
-    "predict": "Try the network on a new row or a whole table.",
-    "functions": "The activations and their derivatives.",
-    "note": "A note that is saved with your work.",
+    "data": ("Data", "The rows, and each column's histogram and gaps."),
+    "results": ("Scores", "The confusion matrix, the worst rows, and the inputs that matter."),
+    "predict": ("Predict", "Try the network on a new row or a whole table."),
+    "backprop": ("Backprop", "One update in numbers, step by step."),
+    "layers": ("Layers", "Gradients, spreads and idle neurons in each layer."),
+    "landscape": ("Landscape", "The loss around the path that training took."),
+    "functions": ("Functions", "The activations and their derivatives."),
+    "runs": ("Runs", "Compare the runs that you have trained, and bring one back."),
+    "race": ("Race", "Race gradient modes, activations, optimizers or rates."),
+    "seeds": ("Seeds", "Train from a hundred starts, and see how many learn it."),
+    "sweep": ("Sweep", "Try several values of one or two options."),
+    "note": ("Note", "A note that is saved with your work."),
 }
+TABS = {
+    "data": ("data",),
+    "results": ("results", "predict"),
+    "inside": ("backprop", "layers", "landscape", "functions"),
+    "compare": ("runs", "race", "seeds", "sweep"),
+    "note": ("note",),
+}
+TAB_OF = {name: tab for tab, names in TABS.items() for name in names}
+
+
+def _tip_of(tab: str) -> str:
+    names = TABS[tab]
+    return ", ".join(PANELS[name][0] for name in names) + "." if names[1:] else PANELS[tab][1]
 
 
 class Drawer(QFrame):
-    opened = Signal(bool)
     changed = Signal()
 
     def __init__(self, models: Models) -> None:
@@ -38,26 +51,52 @@ class Drawer(QFrame):
         self.panels: dict[str, Panel] = {}
         self._pages: dict[str, QWidget] = {}
         self.current: str | None = None
+        self.fills_window = False
+        self._last = {tab: names[0] for tab, names in TABS.items()}
         self._tabs = {
-            name: button(name.title(), f"tab_{name}", tip, partial(self.toggle, name), "tab")
-            for name, tip in PANELS.items()
-        }
-        for tab in self._tabs.values():
-            tab.setCheckable(True)
-            tab.setMinimumWidth(30)
-        self._stack = QStackedWidget()
-        self._stack.setContentsMargins(5, 2, 5, 4)
-        self.setLayout(
-            column(
-                row(*self._tabs.values(), STRETCH, spacing=2), (self._stack, 1), spacing=2, margin=4
+            tab: button(
+                tab.title(), f"tab_{tab}", _tip_of(tab), partial(self.toggle_tab, tab), "tab"
             )
+            for tab in TABS
+        }
+        self._choices = {
+            name: button(text, f"panel_{name}", tip, partial(self.open, name), "subtab")
+            for name, (text, tip) in PANELS.items()
+            if len(TABS[TAB_OF[name]]) > 1
+        }
+        tip = "Give this panel the whole window, or give it back (F4). Training goes on."
+        self._fill = button("", "fill_window", tip, self.toggle_filling, "quiet")
+        self._close = button(
+            "", "close_panel", "Close this panel.", partial(self.open, None), "quiet"
         )
+        for own in (*self._tabs.values(), *self._choices.values()):
+            own.setCheckable(True)
+        self._stack = QStackedWidget()
+        self._stack.setContentsMargins(6, 3, 6, 4)
+        bar = row(
+            *self._tabs.values(),
+            STRETCH,
+            *self._choices.values(),
+            STRETCH,
+            self._fill,
+            self._close,
+            spacing=2,
+        )
+        self.setLayout(column(bar, (self._stack, 1), spacing=2, margin=4))
+        # Restyling takes time for each widget in the window, so closed panels wait outside it.
+        self._outside = QWidget()
+        self.destroyed.connect(self._outside.deleteLater)
+        models.appearance.changed.connect(self._show)
         models.tutor.panel_wanted.connect(self.open)
         models.document.replaced.connect(self._show_any_note)
-        self.open(None)
+        self._show()
 
-    def toggle(self, name: str) -> None:
-        self.open(None if name == self.current else name)
+    def toggle_tab(self, tab: str) -> None:
+        self.open(None if self.current in TABS[tab] else self._last[tab])
+
+    def toggle_filling(self) -> None:
+        self.fills_window = self.current is not None and not self.fills_window
+        self._show()
 
     def open(self, name: str | None) -> None:
         if name and name not in self.panels:
@@ -66,34 +105,37 @@ class Drawer(QFrame):
             self._pages[name] = scrolling(
                 self.panels[name]
             )  # in a small window, nothing is cut off
+        if name and self._stack.indexOf(self._pages[name]) < 0:
             self._stack.addWidget(self._pages[name])
-            self._put_after_tabs(self.panels[name])
-        was_open, self.current = self.current is not None, name
-        for own, tab in self._tabs.items():
-            tab.setChecked(own == name)
+            put_after(self._close, self.panels[name])
         if name:
+            self._last[TAB_OF[name]] = name
             self._stack.setCurrentWidget(self._pages[name])
-        self._stack.setVisible(name is not None)
+        self.current, self.fills_window = name, self.fills_window and name is not None
+        self._show()
+
+    def _show(self) -> None:
+        name, colour = self.current, self._models.appearance.theme.muted
+        in_tab = TABS[TAB_OF[name]] if name else ()
+        for tab, made in self._tabs.items():
+            made.setChecked(TABS[tab] == in_tab)
+        for own, made in self._choices.items():
+            made.setChecked(own == name)
+            made.setVisible(own in in_tab)
+        if name:
+            self._fill.setIcon(icon("shrink" if self.fills_window else "grow", colour))
+            self._close.setIcon(icon("close", colour))
+        for part in (self._stack, self._fill, self._close):
+            part.setVisible(name is not None)
         policy = QSizePolicy.Policy
         self.setSizePolicy(policy.Preferred, policy.Preferred if name else policy.Fixed)
-        if was_open != (name is not None):
-            self.opened.emit(name is not None)
         self.changed.emit()
 
-    def _put_after_tabs(self, panel: Panel) -> None:
-        """In the tab order, where a panel that is made late would come last."""
-        chain: list[QWidget] = [[*self._tabs.values()][-1]]
-        widget = panel.nextInFocusChain()
-        while widget and widget is not panel:
-            if (
-                panel.isAncestorOf(widget)
-                and widget.focusPolicy() & Qt.FocusPolicy.TabFocus
-                and not widget.focusProxy()
-            ):
-                chain.append(widget)
-            widget = widget.nextInFocusChain()
-        for pair in pairwise(chain):
-            QWidget.setTabOrder(*pair)
+    def take_closed_panels_out(self) -> None:
+        for name, page in self._pages.items():
+            if name != self.current and self._stack.indexOf(page) >= 0:
+                self._stack.removeWidget(page)
+                page.setParent(self._outside)
 
     def _show_any_note(self) -> None:
         if self._models.document.note.strip():

@@ -4,7 +4,7 @@ from collections.abc import Callable
 from functools import partial
 from pathlib import Path
 
-from PySide6.QtCore import QMimeData, QObject, Qt
+from PySide6.QtCore import QMimeData, QObject, QPoint, Qt
 from PySide6.QtGui import QGuiApplication
 from PySide6.QtWidgets import QMenu, QMessageBox, QWidget
 
@@ -15,6 +15,7 @@ from engine.files.exports.export import OF_ANSWERS, export
 from engine.files.work import SUFFIX
 from heni_gui.models.bundle import Models
 from heni_gui.models.tables import ENCODING_LABELS
+from heni_gui.views.data.gallery import Gallery
 from heni_gui.views.data.table_dialog import TableDialog
 from heni_gui.views.widgets.dialogs import (
     ask_what_to_open,
@@ -89,6 +90,15 @@ class FileCommands(QObject):
 
     def open_table(self) -> None:
         self.choose_and_open("Open Table", "Tables", tuple(TABLE_SUFFIXES))
+
+    def choose_data(self) -> None:
+        card = self._window.findChild(QWidget, "data_card")
+        beside = card if card and card.isVisible() else self._window
+        corner = beside.rect().bottomLeft() if beside is card else QPoint(20, 100)
+        gallery = Gallery(
+            self._window, self._models, {"open": self.open_table, "paste": self.paste}
+        )
+        gallery.show_at(beside.mapToGlobal(corner))
 
     def open_lesson(self) -> None:
         self.choose_and_open("Open Lesson", "Lessons", (LESSON_SUFFIX,))

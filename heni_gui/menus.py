@@ -8,7 +8,7 @@ from PySide6.QtGui import QAction, QActionGroup, QKeySequence
 from PySide6.QtWidgets import QMainWindow, QMenu, QMessageBox
 
 from engine.course.lesson import built_in_lessons
-from heni_gui.drawer import PANELS, Drawer
+from heni_gui.drawer import PANELS, TABS, Drawer
 from heni_gui.file_commands import EXPORTS, FileCommands
 from heni_gui.models import edits
 from heni_gui.models.appearance import SCHEMES
@@ -18,8 +18,8 @@ from heni_gui.views.widgets.basics import tooltip
 from heni_gui.views.widgets.dialogs import message_box
 
 Keys = QKeySequence.StandardKey
-PICTURES = {"network": "&Network Graph", "boundary": "Decision &Boundary", "loss": "&Loss Curve"}
-GUIDE = """Choose data on the left, and press Train (or Space).
+PICTURES = {"network": "&Network Graph", "boundary": "&Main Plot", "loss": "&Loss Curve"}
+GUIDE = """Click the card on the left to choose data, and press Train (or Space).
 
 In the graph, point at a neuron to see what it computes. Click an edge or a bias to type its \
 value, or drag it. From the keyboard, Tab to the graph, choose with the arrow keys, and press Enter.
@@ -81,6 +81,7 @@ class Menus:
         self._add(menu, "open", "&Open…", files.open_work, Keys.Open)
         self._recent = menu.addMenu("Open &Recent")
         self._recent.setObjectName("recent")
+        self._add(menu, "choose_data", "Choose &Data…", files.choose_data, "Ctrl+D")
         self._add(menu, "open_table", "Open &Table…", files.open_table, "Ctrl+T")
         menu.addSeparator()
         self._add(menu, "save", "&Save", files.save, Keys.Save)
@@ -142,9 +143,21 @@ class Menus:
 
     def _view(self, menu: QMenu, drawer: Drawer) -> None:
         self._drawer, appearance = drawer, self._models.appearance
-        for number, name in enumerate(PANELS, 1):
-            keys = f"Ctrl+{number % 10}" if number <= 10 else ""
-            self._add(menu, f"show_{name}", name.title(), partial(drawer.toggle, name), keys)
+        for number, (tab, names) in enumerate(TABS.items(), 1):
+            self._add(
+                menu,
+                f"toggle_{tab}",
+                tab.title(),
+                partial(drawer.toggle_tab, tab),
+                f"Ctrl+{number}",
+            )
+            for name in names if names[1:] else ():
+                self._add(
+                    menu, f"show_{name}", f"    {PANELS[name][0]}", partial(drawer.open, name)
+                )
+        self._add(
+            menu, "fill_window_action", "Panel Fills the &Window", drawer.toggle_filling, "F4"
+        )
         menu.addSeparator()
         group = QActionGroup(self._window)
         for scheme, text in SCHEMES.items():
@@ -171,9 +184,10 @@ class Menus:
             "train",
             "&Train",
             lambda: space.pause() if space.running else space.train(),
-            "Ctrl+Return",
-            tip,
-        )
+            tip=tip,
+        ).setShortcuts(
+            [QKeySequence("Ctrl+Return"), QKeySequence("Ctrl+Enter")]
+        )  # and the keypad's
         tip = "Train for one epoch (Ctrl+E). The arrow beside it offers one update (Ctrl+U)."
         self._add(
             menu, "step", "Step One &Epoch", partial(space.step, epochs=1), "Ctrl+E", tip

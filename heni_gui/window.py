@@ -4,6 +4,7 @@ from PySide6.QtCore import QCoreApplication, Qt, Signal
 from PySide6.QtGui import QCloseEvent, QDragEnterEvent, QDropEvent, QIcon, QKeyEvent
 from PySide6.QtWidgets import QMainWindow, QSplitter, QToolButton, QWidget
 
+from engine.data.sources import kind_of
 from heni_gui.drawer import Drawer
 from heni_gui.file_commands import FileCommands
 from heni_gui.menus import Menus
@@ -20,7 +21,7 @@ from heni_gui.views.widgets.basics import box, column, row
 
 GAP = 8
 PLOTS_SHARE = 0.285  # of the window's width
-DRAWER_SHARE = 0.45  # of the height beneath the top bar
+DRAWER_SHARE = 0.52  # of the height beneath the top bar
 
 
 class MainWindow(QMainWindow):
@@ -39,45 +40,78 @@ class MainWindow(QMainWindow):
         self.menus = Menus(self, models, self.files, self.drawer)
         self._may_close = False
 
-        sidebar = Sidebar(models)
-        sidebar.picker.table_wanted.connect(self.files.open_table)
-        sidebar.picker.columns_wanted.connect(self.files.preview)
+        self._sidebar = Sidebar(models, self.files.choose_data, self.files.preview)
         self.network, self.boundary, self.loss = (
             NetworkCard(models),
             BoundaryView(models),
             LossView(models),
         )
-        middle = column((self.network, 1), AdviceLine(models), spacing=GAP)
+        self._advice = AdviceLine(models)
+        self._middle = middle = column((self.network, 1), self._advice, spacing=GAP)
         self._split = QSplitter(Qt.Orientation.Vertical, handleWidth=GAP, childrenCollapsible=False)
-        self._split.addWidget(box(row(sidebar, (middle, 1), spacing=GAP)))
+        self._split.addWidget(box(row(self._sidebar, (middle, 1), spacing=GAP)))
         self._split.addWidget(self.drawer)
-        left = column(LessonCard(models), (self._split, 1), spacing=GAP)
-        plots = column((self.boundary, 57), (self.loss, 43), spacing=GAP)
+        self._left = left = column(LessonCard(models), (self._split, 1), spacing=GAP)
+        self._plots = plots = box(column((self.boundary, 57), (self.loss, 43), spacing=GAP))
         shares = (round(1000 * (1 - PLOTS_SHARE)), round(1000 * PLOTS_SHARE))
-        body = row(*zip((left, plots), shares, strict=True), spacing=GAP)
+        body = row((left, shares[0]), (plots, shares[1]), spacing=GAP)
         whole = column(Transport(models, self.menus.actions), (body, 1), spacing=GAP)
         whole.setContentsMargins(GAP, 2, GAP, GAP)
         centre.setLayout(whole)
         # A click on a button lands the focus here, which also enters whatever was being typed.
         centre.setFocusPolicy(Qt.FocusPolicy.ClickFocus)
 
-        self.drawer.opened.connect(self._place_drawer)
+        self._drawer_open: bool | None = None
+        self._presenting, self._panel_before = False, self.drawer.current
+        self._was_training = False
+        self._results_shown: object = None  # the table whose results have come into view
+        self.drawer.changed.connect(self._arrange)
+        models.appearance.about_to_change.connect(self._follow_presenting)
+        models.appearance.about_to_change.connect(self.drawer.take_closed_panels_out)
+        models.space.running_changed.connect(self._show_first_results)
         models.document.changed.connect(self._show_title)
         # A thread must never outlive its window, however the window goes.
         self.destroyed.connect(lambda: models.stop_threads())
         if application := QCoreApplication.instance():
             application.aboutToQuit.connect(self._stop)
-        self._place_drawer(False)
+        self._arrange()
         self._show_title()
         if train := self.findChild(QToolButton, "train_button"):
             train.setFocus()
 
-    def _place_drawer(self, is_open: bool) -> None:
-        height = self._split.height()
-        own = round(DRAWER_SHARE * height) if is_open else 1
-        self._split.setSizes([height - own, own])
-        if handle := self._split.handle(1):
-            handle.setEnabled(is_open)
+    def _arrange(self) -> None:
+        is_open, fills = self.drawer.current is not None, self.drawer.fills_window
+        self._sidebar.setHidden(self._presenting)
+        self.drawer.setHidden(self._presenting and not is_open)
+        for part in (self._plots, self._split.widget(0)):
+            if part:
+                part.setHidden(fills)
+        home = self._left if fills else self._middle  # messages stay in view
+        if home.indexOf(self._advice) < 0:
+            home.addWidget(self._advice)
+        if is_open != self._drawer_open:
+            self._drawer_open, height = is_open, self._split.height()
+            own = round(DRAWER_SHARE * height) if is_open else 1
+            self._split.setSizes([height - own, own])
+            if handle := self._split.handle(1):
+                handle.setEnabled(is_open)
+
+    def _follow_presenting(self) -> None:
+        """A presentation keeps only the graph, the plots and the main controls."""
+        if self.models.appearance.presenting != self._presenting:
+            self._presenting, panel = not self._presenting, self.drawer.current
+            self.drawer.open(None if self._presenting else panel or self._panel_before)
+            self._panel_before = panel
+
+    def _show_first_results(self) -> None:
+        """When a table's first training ends, unless the user is watching something else."""
+        space, has_ended = self.models.space, self._was_training
+        self._was_training, source = space.running, space.setup.source
+        if has_ended and not space.running and kind_of(source) == "table":
+            is_first, self._results_shown = source is not self._results_shown, source
+            is_free = self.drawer.current in (None, "data") and not self.models.tutor.lesson
+            if is_first and is_free and not self._presenting and space.run:
+                self.drawer.open("results")
 
     def _show_title(self) -> None:
         document = self.models.document
@@ -88,6 +122,8 @@ class MainWindow(QMainWindow):
         """Space trains, unless a control that has the focus uses it."""
         if event.key() == Qt.Key.Key_Space and not event.isAutoRepeat():
             self.menus.actions["train"].trigger()
+        elif event.key() == Qt.Key.Key_Escape and self.drawer.fills_window:
+            self.drawer.toggle_filling()
 
     def dragEnterEvent(self, event: QDragEnterEvent) -> None:
         if event.mimeData().hasUrls() or event.mimeData().hasText():

@@ -16,6 +16,7 @@ from PySide6.QtWidgets import (
 )
 
 from engine.net.dense_part import Parameter
+from heni_gui.drawer import TAB_OF, TABS
 from heni_gui.views.plots.static_plot import StaticPlot
 from heni_gui.views.widgets.panel import Panel
 from heni_gui.window import MainWindow
@@ -136,12 +137,15 @@ class Driver:
         self.wait(lambda: self.space.run.latest.updates > before)
 
     def data(self, name):
+        self.click("data_card")
         self.click(f"data_{name}")
         self.settle()
 
     def panel(self, name):
+        if self.window.drawer.current not in TABS[TAB_OF[name]]:
+            self.click(f"tab_{TAB_OF[name]}")
         if self.window.drawer.current != name:
-            self.click(f"tab_{name}")
+            self.click(f"panel_{name}")
         self.settle()
         return self.window.drawer.panels[name]
 

@@ -18,6 +18,7 @@ FACTS = (
     *("train_loss", "test_loss", "train_score", "test_score", "raced", "seeds", "stage"),
 )
 PanelName = Literal[
+    "data",
     "runs",
     "race",
     "seeds",

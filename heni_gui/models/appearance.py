@@ -12,7 +12,7 @@ from PySide6.QtWidgets import QApplication, QWidget
 from engine.plots.palette import DARK, LIGHT, Theme, mix
 
 SCHEMES = {"system": "Follow the System", "light": "Light", "dark": "Dark"}
-LEAST_ROOM = (985, 554)  # what the window needs, at the usual size of text
+LEAST_ROOM = (860, 484)  # what a presentation needs, at the usual size of text
 TEXT_PIXELS = 12
 ASSETS = Path(str(files("heni_assets")))
 
@@ -22,6 +22,7 @@ def preferences() -> QSettings:
 
 
 class Appearance(QObject):
+    about_to_change = Signal()
     changed = Signal()
 
     def __init__(self, window: QWidget) -> None:
@@ -52,6 +53,7 @@ class Appearance(QObject):
         self._change()
 
     def _change(self) -> None:
+        self.about_to_change.emit()
         self._apply()
         self.announcing.start()
 

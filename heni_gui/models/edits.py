@@ -8,6 +8,7 @@ from engine.arrays import Array
 from engine.data import features
 from engine.data.dataset import Dataset, from_numbers
 from engine.data.sources import Source, kind_of, title_of
+from engine.data.synthetic import truth_table
 from engine.net.dense_part import Parameter
 from engine.net.network import Network
 from engine.settings import TABLE_OPTIONS
@@ -116,6 +117,12 @@ def drawing(x: Array | None = None, y: Array | None = None) -> Dataset:
 
 def typed(x: Array, y: Array) -> Dataset:
     return from_numbers("Typed rows", "typed", x, y)
+
+
+def blank_data() -> dict[str, Dataset]:
+    """What drawing and typing begin with."""
+    gate = truth_table("xor")
+    return {"drawn": drawing(), "typed": typed(gate.x, gate.y)}
 
 
 def draw_point(space: Workspace, place: tuple[float, float], pen: int, gesture: object) -> None:

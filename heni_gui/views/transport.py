@@ -62,7 +62,7 @@ class Transport(QFrame):
         self._updates, self._epoch = Line("small", "updates"), Line("figure", "epoch")
         self._clock = box(column(self._updates, (self._epoch, 1), spacing=2))
         fields = row(*self._fields.values(), self._pace_box, spacing=12)
-        self.setLayout(row(row(*self._buttons), STRETCH, fields, STRETCH, self._clock, margin=8))
+        self.setLayout(row(row(*self._buttons), fields, STRETCH, self._clock, spacing=22, margin=8))
         for line in (self._updates, self._epoch):
             line.setAlignment(Qt.AlignmentFlag.AlignRight | Qt.AlignmentFlag.AlignVCenter)
 
@@ -117,8 +117,8 @@ class Transport(QFrame):
         for name in (*BUTTONS, "step_update"):
             self._actions[name].setEnabled(not space.error)
         for name, field in self._fields.items():
-            field.setEnabled(
-                OPTIONS[name].applies(kind_of(space.setup.source), space.setup.settings)
+            field.setHidden(
+                not OPTIONS[name].applies(kind_of(space.setup.source), space.setup.settings)
             )
         self._speed.show_value(SPEEDS.index(space.speed))
         self._pace.say(str(space.speed))

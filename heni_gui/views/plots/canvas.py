@@ -57,7 +57,7 @@ class LiveCanvas(FigureCanvasQTAgg):
         return cast(P, self.plot)
 
     def refresh(self, background_too: bool = False) -> None:
-        if background_too or self.outdated:
+        if background_too or self.outdated or not self.isVisible():
             self.draw_idle()
             return
         self.restore_region(self._background)

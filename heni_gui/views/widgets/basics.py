@@ -3,6 +3,7 @@
 import re
 from collections.abc import Callable, Iterable
 from html import escape
+from itertools import pairwise
 from math import isfinite
 from typing import Any, TypeVar
 
@@ -123,6 +124,18 @@ def scrolling(content: QWidget) -> QScrollArea:
     content.setAutoFillBackground(False)
     area.viewport().setAutoFillBackground(False)
     return area
+
+
+def put_after(first: QWidget, parent: QWidget) -> None:
+    """Moves `parent`'s controls in the tab order, where those that are made late come last."""
+    chain, widget = [first], parent.nextInFocusChain()
+    while widget and widget is not parent:
+        by_tab = widget.focusPolicy() & Qt.FocusPolicy.TabFocus and not widget.focusProxy()
+        if by_tab and parent.isAncestorOf(widget):
+            chain.append(widget)
+        widget = widget.nextInFocusChain()
+    for pair in pairwise(chain):
+        QWidget.setTabOrder(*pair)
 
 
 def pass_space_on(event: QKeyEvent, enter: Callable[[], None]) -> bool:

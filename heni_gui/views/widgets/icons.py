@@ -15,7 +15,15 @@ SHAPES = {
     '<path d="M8.6 8.6h.1M15.4 8.6h-.1M12 12h.1M8.6 15.4h.1M15.4 15.4h-.1" '
     'stroke-width="2.6"/>',
     "draw": '<path d="M5 19l1-4.5L16 4.5 19.5 8 9.5 18zM13.5 7l3.5 3.5"/>',
-    "type": '<rect x="4" y="5" width="16" height="14" rx="2"/>'
+    "type": '<rect x="3" y="7" width="18" height="11" rx="2"/>'
+    '<path d="M7 11h.1M10.3 11h.1M13.7 11h.1M17 11h.1M8 14.5h8"/>',
+    "open": '<path d="M3.5 18V7a1.5 1.5 0 0 1 1.5-1.5h4l2 2.5h8a1.5 1.5 0 0 1 1.5 1.5V18z"/>',
+    "paste": '<rect x="5.5" y="5.5" width="13" height="15" rx="2"/><path d="M9.5 3.5h5v4h-5z"/>',
+    "digit": '<rect x="4" y="4" width="16" height="16" rx="2"/><path d="M9 8.5h6l-3.5 7.5"/>',
+    "grow": '<path d="M14 5h5v5M19 5l-5.5 5.5M10 19H5v-5M5 19l5.5-5.5"/>',
+    "shrink": '<path d="M13.5 5.5v5h5M19 5l-5.5 5.5M10.5 18.5v-5h-5M5 19l5.5-5.5"/>',
+    "close": '<path d="M7 10l5 5 5-5"/>',
+    "table": '<rect x="4" y="5" width="16" height="14" rx="2"/>'
     '<path d="M4 10h16M4 14.5h16M14 5v14"/>',
     "plus": '<path d="M12 6v12M6 12h12"/>',
     "minus": '<path d="M6 12h12"/>',

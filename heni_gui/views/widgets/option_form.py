@@ -1,7 +1,7 @@
 """A group of options as a form, made from their entries alone."""
 
 from PySide6.QtCore import QSize, Qt
-from PySide6.QtWidgets import QFormLayout, QFrame
+from PySide6.QtWidgets import QFormLayout, QFrame, QWidget
 
 from engine.data.sources import kind_of
 from engine.options import Group
@@ -10,30 +10,37 @@ from heni_gui.models.bundle import Models
 from heni_gui.views.widgets.basics import label
 from heni_gui.views.widgets.controls import control_for
 
-LABEL_SIZE = QSize(84, 25)
+LABEL_SIZE = QSize(92, 24)
 
 
 class OptionForm(QFrame):
-    def __init__(self, models: Models, group: Group) -> None:
-        super().__init__()
-        self._models = models
-        self.rows = form = QFormLayout(self, verticalSpacing=5, horizontalSpacing=8)
-        form.setContentsMargins(0, 0, 0, 0)
-        form.setFieldGrowthPolicy(QFormLayout.FieldGrowthPolicy.AllNonFixedFieldsGrow)
-        form.setLabelAlignment(Qt.AlignmentFlag.AlignLeft | Qt.AlignmentFlag.AlignVCenter)
-        self._labels = {name: label(OPTIONS[name].label, "muted") for name in options_in(group)}
-        for name, caption in self._labels.items():
-            form.addRow(caption, control_for(models.space, name))
-        models.space.setup_changed.connect(self._show_what_applies)
-        models.appearance.changed.connect(self._restyle)
+    """Shows only the options that apply, and hides itself when none does."""
+
+    def __init__(self, models: Models, group: Group, parent: QWidget, titled: bool = False) -> None:
+        super().__init__(parent)
+        self._space, self._form = (
+            models.space,
+            QFormLayout(self, verticalSpacing=4, horizontalSpacing=8),
+        )
+        self._form.setContentsMargins(2, 0, 0, 0)
+        self._form.setFieldGrowthPolicy(QFormLayout.FieldGrowthPolicy.AllNonFixedFieldsGrow)
+        self._form.setLabelAlignment(Qt.AlignmentFlag.AlignLeft | Qt.AlignmentFlag.AlignVCenter)
+        if titled:
+            self._form.addRow(label(group.value, "heading"))
+        self._controls = {name: control_for(self._space, name) for name in options_in(group)}
+        for name, control in self._controls.items():
+            caption = label(OPTIONS[name].label, "muted")
+            caption.setMinimumSize(LABEL_SIZE)
+            self._form.addRow(caption, control)
+        self._space.setup_changed.connect(self._show_what_applies)
         self._show_what_applies()
-        self._restyle()
 
     def _show_what_applies(self) -> None:
-        kind = kind_of(self._models.space.setup.source)
-        for index, name in enumerate(self._labels):
-            self.rows.setRowVisible(index, kind in OPTIONS[name].data)
-
-    def _restyle(self) -> None:
-        for caption in self._labels.values():
-            caption.setFixedSize(LABEL_SIZE * self._models.appearance.zoom)
+        setup = self._space.setup
+        shown = {
+            name: OPTIONS[name].applies(kind_of(setup.source), setup.settings)
+            for name in self._controls
+        }
+        for name, control in self._controls.items():
+            self._form.setRowVisible(control, shown[name])
+        self.setHidden(not any(shown.values()))

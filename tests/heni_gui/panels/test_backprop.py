@@ -106,6 +106,6 @@ def test_the_layers_panel_follows_the_run_and_rests_when_closed(user):
     assert shown.epochs[-1] == 1000
     across = shown.view.points[:, 0]
     assert max(across[[0, 3]]) < min(across[[1, 2]])  # XOR has become separable
-    user.click("tab_layers")
+    user.click("tab_inside")
     user.train()
     assert panel.shown is shown

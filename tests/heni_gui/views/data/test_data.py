@@ -14,10 +14,13 @@ def test_every_data_set_can_be_chosen_and_stepped(user):
         user.window.boundary.canvas.draw()
         assert user.text("data_title").startswith(title)
         assert user.text("epoch").startswith("1 / ")
+        user.click("data_card")
         assert user.find(f"data_{name}").isChecked()
+        user.find(f"data_{name}").window().close()
 
 
 def test_a_preset_gives_way_to_what_the_user_changed(user):
+    user.more()
     user.data("spiral")
     assert (user.find("optimizer").currentText(), user.find("layer_0").value()) == ("Adam", 16)
     user.type("lr", 0.02)
@@ -38,6 +41,7 @@ def test_a_preset_gives_way_to_what_the_user_changed(user):
 
 def test_a_column_chosen_while_other_data_is_on_its_way_is_ignored(user):
     user.data("penguins")
+    user.click("data_card")
     user.click("data_iris")
     user.choose("up", "year")
     user.settle()

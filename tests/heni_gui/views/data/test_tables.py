@@ -131,7 +131,10 @@ def test_cells_can_be_pasted(user):
     user.settle()
     user.click("use_table")
     user.settle()
-    assert user.text("data_title") == "Pasted table · 120 rows"
+    assert (user.text("data_title"), user.text("data_size")) == (
+        "Pasted table",
+        "120 rows · 3 inputs",
+    )
 
 
 def test_a_workbooks_sheet_can_be_chosen(user, files, tmp_path):
@@ -141,7 +144,8 @@ def test_a_workbooks_sheet_can_be_chosen(user, files, tmp_path):
             sheet.append(row)
     book.save(tmp_path / "book.xlsx")
     files.append(tmp_path / "book.xlsx")
-    user.click("open_table_button")
+    user.click("data_card")
+    user.click("data_open")
     user.settle()
     user.choose("sheet", "more")
     user.settle()
