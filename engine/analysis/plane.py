@@ -6,7 +6,7 @@ from math import gcd, log2
 
 import numpy as np
 
-from engine.arrays import Array, spaced
+from engine.arrays import GOLDEN, Array, spaced
 from engine.data.dataset import Dataset
 from engine.data.synthetic import REACH
 from engine.net.network import Network
@@ -18,6 +18,7 @@ SIDE = 64  # samples along each axis
 MOST_NEURONS = 12  # of one layer that get a picture
 MOST_POINTS = 1200
 FEW_VALUES = 10
+SPREAD = 0.3  # of the step between an axis's values
 Axes = tuple[int, ...]  # the input columns along x and y; just one for data with one input
 
 
@@ -70,11 +71,30 @@ class Plane:
         low, high = float(values.min()), float(values.max())
         share = 0.3 if self.data.is_truth_table else 0.06
         margin = share * (high - low) or max(1.0, abs(low))
+        margin += self._spreads[self.axes.index(column)]
         return low - margin, high + margin
 
     def positions(self, rows: Array) -> Array:
-        """(rows, axes): where these rows of the data lie."""
-        return self.data.x[rows[:, None], list(self.axes)]
+        """(rows, axes): where these rows of the data lie. Rows on one category are spread out."""
+        places: Array = self.data.x[rows[:, None], list(self.axes)]
+        turns = rows[:, None] * np.array([GOLDEN, 0.7548776662])[: len(self.axes)] % 1
+        return np.asarray(places + (2 * turns - 1) * self._spreads)
+
+    @cached_property
+    def _spreads(self) -> Array:
+        """For each axis, how far a point may be moved: none, unless it has only a few values."""
+        spreads = np.zeros(len(self.axes))
+        for axis, column in enumerate(self.axes):
+            values = np.unique(spaced(self.data.x[:, column], MOST_POINTS))
+            values = values[~np.isnan(values)]
+            crowded = (
+                self.data.origin == "table"
+                and len(self.data) > 8 * len(values)
+                and not self.data.is_truth_table
+            )
+            if crowded and (self.data.inputs[column].labels or 1 < len(values) <= FEW_VALUES):
+                spreads[axis] = SPREAD * np.diff(values).min(initial=np.ptp(values) or 1)
+        return spreads
 
     def samples(self, axis: int) -> Array:
         return np.linspace(*self.limits[axis], self.side)

@@ -14,7 +14,7 @@ from matplotlib.ticker import FixedLocator, FuncFormatter
 from engine.analysis.plane import Look
 from engine.arrays import Array, spaced
 from engine.plots.axes import LETTER, dress, legend, pin, plain, rounded
-from engine.plots.colouring import FIELD_STRENGTH, VALUE_BANDS, Colouring, paint
+from engine.plots.colouring import FIELD_STRENGTH, Colouring, paint
 from engine.plots.loss import round_up
 from engine.plots.palette import (
     CLASS_COLOURS,
@@ -26,8 +26,8 @@ from engine.plots.palette import (
     class_marker,
     diverging,
     levels,
-    mix,
 )
+from engine.plots.points import FixedPoints, markers
 
 Painter = Callable[[int, int], Array]  # (height, width) -> packed pixels
 Neuron = tuple[int, int]  # its column in the graph, and its place there
@@ -65,30 +65,6 @@ class Field(Artist):
             context.restore()
 
 
-def draw_points(
-    axes: Axes, colouring: Colouring, rows: Array, places: Array, size: float, test: bool = False
-) -> list[Line2D]:
-    """One line of markers for each class. Test rows have a strong outline."""
-    theme, lines = colouring.theme, []
-    groups = colouring.groups[rows]
-    for group in np.unique(groups):
-        if colouring.names:
-            slot = colouring.slots[group]
-            colour, marker = class_colour(slot), class_marker(slot)
-        else:
-            signed = float(colouring.along_bar(colouring.output, VALUE_BANDS)[group])
-            colour = mix(theme.border, POSITIVE if signed > 0 else NEGATIVE, abs(signed))
-            colour, marker = colour if len(colouring.plane.axes) == 2 else POSITIVE, "o"
-        line = Line2D(*places[groups == group].T, linestyle="", marker=marker, zorder=3 + test)
-        line.set(markersize=size * (0.9 if marker in "sD" else 1), markerfacecolor=colour)
-        rim = mix(colour, "#ffffff", 0.55) if theme.dark else theme.card
-        line.set(
-            markeredgecolor=theme.text if test else rim, markeredgewidth=size / (5 if test else 8)
-        )
-        lines.append(axes.add_line(line))
-    return lines
-
-
 def draw_thumbnail(axes: Axes, colouring: Colouring, look: Look, points: bool = True) -> None:
     """A small boundary without labels, for seeing several side by side."""
     plane = colouring.plane
@@ -102,7 +78,8 @@ def draw_thumbnail(axes: Axes, colouring: Colouring, look: Look, points: bool = 
         axes.set_ylim(plane.limits[1])
         Field(axes, lambda height, width: colouring.answer(look.outputs, False, height, width))
     if points:
-        draw_points(axes, colouring, rows, places_of(colouring, rows), 6 if len(rows) < 20 else 3)
+        size = 6 if len(rows) < 20 else 3
+        FixedPoints(axes, markers(axes, colouring, rows, places_of(colouring, rows), size))
 
 
 def places_of(colouring: Colouring, rows: Array) -> Array:
@@ -136,7 +113,7 @@ class BoundaryPlot:
         self._bar.yaxis.tick_right()
         self._bar.tick_params(length=0, pad=4)
         self.field, self._bar_field = Field(self.axes), Field(self._bar)
-        self._points: list[Line2D] = []
+        self._points: list[FixedPoints] = []
         self._curves: list[Line2D] = []
         (self._ring,) = self.axes.plot([], [], "o", ms=15, mfc="none", mec=theme.text, zorder=6)
         self._ring.set_visible(False)
@@ -166,18 +143,18 @@ class BoundaryPlot:
     def set_data(self, colouring: Colouring, show_test: bool = True) -> bool:
         """Other points. Returns whether the background must be drawn again."""
         self._colouring, plane = colouring, colouring.plane
-        for line in self._points + self._curves:
+        for line in (*self._points, *self._curves):
             line.remove()
         size = self.theme.font_size * (1.3 if len(plane.data) < 20 else 0.6)
         size = self.theme.font_size * 0.75 if plane.data.origin == "drawn" else size
         self._points, self._curves = [], []
         self._shows_test = show_test and bool(len(plane.rows.get("test", ())))
-        for part, rows in plane.rows.items():
-            if part != "test" or show_test:
-                places = places_of(colouring, rows)
-                self._points += draw_points(
-                    self.axes, colouring, rows, places, size, part == "test"
-                )
+        parts = [rows for part, rows in plane.rows.items() if part != "test" or show_test]
+        rows = np.concatenate(parts)
+        if len(rows):
+            tested = np.isin(rows, plane.rows.get("test", ()))
+            points = markers(self.axes, colouring, rows, places_of(colouring, rows), size, tested)
+            self._points = [FixedPoints(self.axes, points)]
         if len(plane.axes) == 1:
             alone = self.theme.text if colouring.names else NEGATIVE
             for colour in map(class_colour, colouring.slots) if colouring.picks_one else [alone]:

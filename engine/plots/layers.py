@@ -11,10 +11,10 @@ from matplotlib.lines import Line2D
 
 from engine.arrays import Array, spaced
 from engine.plots.axes import dress, legend, pin
-from engine.plots.boundary import draw_points
 from engine.plots.colouring import Colouring
 from engine.plots.loss import as_log, round_up, use_log_ticks
 from engine.plots.palette import NEGATIVE, POSITIVE, Theme, line_colour
+from engine.plots.points import markers
 from engine.training.diagnosis.layer_stats import HiddenView, LayerStats
 
 JUMPS = (1, 2, 5, 10)
@@ -74,13 +74,13 @@ class LayerPlot:
 
     @property
     def moving(self) -> list[Artist]:
-        return list(self.axes.lines)
+        return [*self.axes.lines, *self.axes.collections]
 
     def show(self, inside: Inside) -> bool:
         """Returns whether the background must be drawn again."""
         limits, before = self.limits(inside), self._limits
         self._limits = limits
-        for line in list(self.axes.lines):
+        for line in self.moving:
             line.remove()
         self.fill(inside)
         if limits != before:
@@ -186,7 +186,8 @@ class ViewPlot(LayerPlot):
     def fill(self, inside: Inside) -> None:
         if view := inside.view:
             size = self.theme.font_size * (1.1 if len(view.rows) < 20 else 0.5)
-            draw_points(self.axes, inside.colouring, view.rows, view.points, size)
+            points = markers(self.axes, inside.colouring, view.rows, view.points, size)
+            self.axes.add_collection(points, autolim=False)
 
 
 # Each with its share of the width.

@@ -4,6 +4,7 @@ import tracemalloc
 
 import numpy as np
 import pytest
+from matplotlib.backends.backend_agg import FigureCanvasAgg
 from matplotlib.figure import Figure
 
 import engine
@@ -88,3 +89,19 @@ def test_a_very_wide_layer_is_drawn_in_little_memory(tmp_path):
     assert peak < 100e6
     corner = [colouring.plane.samples(0)[5], colouring.plane.samples(1)[60]]
     assert look.outputs[0, 60, 5] == pytest.approx(net.predict(corner)[0], abs=1e-4)
+
+
+@pytest.mark.parametrize("common", ["a", "b"])
+def test_no_class_hides_another(common):
+    random = np.random.default_rng(0)
+    y = np.where(random.random(1000) < 0.7, common, "b" if common == "a" else "a")
+    plot, _, _ = shown(
+        HeniNet([2, 1], epochs=1).fit(random.normal(size=(1000, 2)) ** 3, np.sort(y))
+    )
+    canvas = FigureCanvasAgg(plot.axes.figure)
+    canvas.draw()
+    left, bottom, right, top = plot.axes.bbox.extents.astype(int)
+    pixels = np.asarray(canvas.buffer_rgba())[::-1][bottom:top, left:right].astype(int)
+    blueness = pixels[..., 2] - pixels[..., 0]
+    blue, orange = (blueness > 120).sum(), (blueness < -120).sum()
+    assert blue / (blue + orange) == pytest.approx((y == "b").mean(), abs=0.12)
