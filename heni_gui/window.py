@@ -13,8 +13,8 @@ from heni_gui.models.bundle import Models
 from heni_gui.views.advice_line import AdviceLine
 from heni_gui.views.lesson_card import LessonCard
 from heni_gui.views.network.network_card import NetworkCard
-from heni_gui.views.plots.boundary import BoundaryView
 from heni_gui.views.plots.loss import LossView
+from heni_gui.views.plots.main_plot import MainPlot
 from heni_gui.views.sidebar import Sidebar
 from heni_gui.views.transport import Transport
 from heni_gui.views.widgets.basics import box, column, row
@@ -41,9 +41,9 @@ class MainWindow(QMainWindow):
         self._may_close = False
 
         self._sidebar = Sidebar(models, self.files.choose_data, self.files.preview)
-        self.network, self.boundary, self.loss = (
+        self.network, self.main_plot, self.loss = (
             NetworkCard(models),
-            BoundaryView(models),
+            MainPlot(models),
             LossView(models),
         )
         self._advice = AdviceLine(models)
@@ -52,7 +52,7 @@ class MainWindow(QMainWindow):
         self._split.addWidget(box(row(self._sidebar, (middle, 1), spacing=GAP)))
         self._split.addWidget(self.drawer)
         self._left = left = column(LessonCard(models), (self._split, 1), spacing=GAP)
-        self._plots = plots = box(column((self.boundary, 57), (self.loss, 43), spacing=GAP))
+        self._plots = plots = box(column((self.main_plot, 57), (self.loss, 43), spacing=GAP))
         shares = (round(1000 * (1 - PLOTS_SHARE)), round(1000 * PLOTS_SHARE))
         body = row((left, shares[0]), (plots, shares[1]), spacing=GAP)
         whole = column(Transport(models, self.menus.actions), (body, 1), spacing=GAP)

@@ -9,9 +9,11 @@ from typing import Any
 
 from matplotlib.figure import Figure
 
+from engine.analysis.answers import Answers, AnswerSheet
 from engine.analysis.plane import Plane
 from engine.disk import check_destination, write_atomically
 from engine.plots import PICTURE_SUFFIXES
+from engine.plots.answers import AnswersPlot
 from engine.plots.axes import Drawing
 from engine.plots.boundary import BoundaryPlot
 from engine.plots.colouring import Colouring
@@ -58,17 +60,35 @@ def boundary_drawing(run: Run) -> Drawing:
     return draw
 
 
+def answers_drawing(sheet: AnswerSheet, answers: Answers) -> Drawing:
+    def draw(figure: Figure, theme: Theme) -> None:
+        plot = AnswersPlot(figure, theme)
+        plot.show(sheet, answers)
+        part = "test" if sheet.part == "test" else "training"
+        plot.axes.set_title(f"{part} rows", loc="right", color=theme.muted, size=theme.font_size)
+
+    return draw
+
+
+def main_drawing(run: Run) -> Drawing:
+    """What suits the data: a boundary needs all the inputs to fit on the page."""
+    if len(run.problem.data.inputs) <= 2:
+        return boundary_drawing(run)
+    sheet = AnswerSheet(run.problem)
+    return answers_drawing(sheet, sheet.answers(run.network()))
+
+
 def graph_drawing(run: Run) -> Drawing:
     plane = Plane(run.problem.data, run.problem)
     return lambda figure, theme: draw_graph(figure, theme, plane, run.network())
 
 
 def summary_drawing(run: Run) -> Drawing:
-    """The graph, the boundary and the loss curve, side by side."""
+    """The graph, the main plot and the loss curve, side by side."""
 
     def draw(figure: Figure, theme: Theme) -> None:
         parts: Any = figure.subfigures(1, 3, width_ratios=[6, 4.5, 3.5])
-        drawings = (graph_drawing(run), boundary_drawing(run), loss_drawing(run))
+        drawings = (graph_drawing(run), main_drawing(run), loss_drawing(run))
         for part, drawing in zip(parts, drawings, strict=True):
             drawing(part, theme)
 

@@ -5,6 +5,7 @@ from time import perf_counter
 
 from PySide6.QtCore import QObject, Signal
 
+from engine.analysis.answers import Answers, AnswerSheet
 from engine.analysis.plane import SIDE, Axes, Look, Plane
 from engine.arrays import Array
 from engine.net.dense_part import Parameter
@@ -37,6 +38,8 @@ class Frame:
     look: Look | None = None
     tiles: list[Array] = field(default_factory=list)
     figures: Figures | None = None
+    sheet: AnswerSheet | None = None  # with more than two inputs
+    answers: Answers | None = None
 
 
 class Scene(QObject):
@@ -129,6 +132,7 @@ class Scene(QObject):
             plane is None or colouring.theme is not theme or colouring.output != output
         ):
             colouring = None
+        sheet = self.frame.sheet if self.frame and colouring else None
         measure = not space.running or perf_counter() >= self._figures_due
         most_rows = ROWS_WHILE_TRAINING if space.running else None
 
@@ -144,7 +148,11 @@ class Scene(QObject):
             if measure:
                 scores = evaluate(problem, network, most_rows)
                 figures = Figures(scores, layer_stats(problem, network))
-            frame = Frame(own, run, network, look, own.tiles(look, network), figures)
+            asked = sheet or (AnswerSheet(problem, own.output) if len(data.inputs) > 2 else None)
+            answers = asked.answers(network) if asked else None
+            frame = Frame(
+                own, run, network, look, own.tiles(look, network), figures, asked, answers
+            )
             self._frame_due = perf_counter() + resting * REST * (perf_counter() - began)
             return frame
 

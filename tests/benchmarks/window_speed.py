@@ -44,7 +44,7 @@ STARTS = {
     "importing PySide6, canvas": "import PySide6.QtWidgets, matplotlib.backends.backend_qtagg",
     "the window is painted": OPENING.format(unfinished="not window.network.graph.frames"),
     "so are both plots": OPENING.format(
-        unfinished="window.loss.canvas.outdated or window.boundary.canvas.outdated"
+        unfinished="window.loss.canvas.outdated or window.main_plot.canvas.outdated"
     ),
 }
 
@@ -73,7 +73,7 @@ class Frames:
     """Counts the moments that reached the screen: new ones for which the boundary was painted."""
 
     def __init__(self, user):
-        self.count, self._canvas, self._painted = 0, user.window.boundary.canvas, 0
+        self.count, self._canvas, self._painted = 0, user.window.main_plot.canvas, 0
         user.models.scene.changed.connect(self._note)
 
     def _note(self):

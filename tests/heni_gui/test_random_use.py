@@ -109,7 +109,7 @@ class Walk:
                 random.choice([own for own in window.findChildren(QAction) if own.objectName()])
             )
         elif luck < 0.42:
-            self.use(random.choice([self.user.graph, window.boundary.canvas, window.loss.canvas]))
+            self.use(random.choice([self.user.graph, window.main_plot.canvas, window.loss.canvas]))
         elif luck < 0.6 and window.drawer.current:
             self.use(
                 random.choice(

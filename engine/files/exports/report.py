@@ -9,7 +9,7 @@ from engine.analysis.results import results
 from engine.data.sources import kind_of, title_of
 from engine.phrases import listed
 from engine.plots.axes import Drawing
-from engine.plots.figures import Size, boundary_drawing, graph_drawing, loss_drawing, render
+from engine.plots.figures import Size, graph_drawing, loss_drawing, main_drawing, render
 from engine.plots.results import draw_results, results_in_words
 from engine.settings import OPTIONS, TABLE_OPTIONS, Settings, as_text
 from engine.training.diagnosis import diagnose
@@ -127,9 +127,7 @@ def html_report(run: Run, note: str = "") -> str:
         ),
         findings=_paragraphs([*(findings or [run.stop_in_words() or all_clear]), *data.notes]),
         network=_picture(graph_drawing(run), (6.1, 3.6), "The network graph"),
-        boundary=_picture(
-            boundary_drawing(run), (4.2, 3.6), "The network's answers over its inputs"
-        ),
+        boundary=_picture(main_drawing(run), (4.2, 3.6), "The network's answers"),
         loss=_picture(loss_drawing(run), (4.2, 2.8), "The loss curve"),
         results=_picture(
             partial(draw_results, found=found), (6.1, 2.8), "Results, and the inputs that matter"

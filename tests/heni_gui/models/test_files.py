@@ -109,7 +109,7 @@ def test_own_work_is_never_lost_without_asking(user, files, tmp_path, made):
         write_note(user, "mine")
     elif made == "drawing":
         user.data("drawn")
-        user.drag_in_plot(user.window.boundary.canvas, (1, 1))
+        user.drag_in_plot(user.window.main_plot.canvas, (1, 1))
     elif made == "rows":
         user.type_cell("truth_table", 0, 0, 5)
     else:

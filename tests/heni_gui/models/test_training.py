@@ -31,7 +31,7 @@ def test_a_newcomer_presses_train_and_xor_is_learnt(user):
         "Train",
     )
     assert [round(float(row[3])) for row in user.cells("truth_table")] == [0, 1, 1, 0]
-    assert user.window.boundary.canvas.frames > 10
+    assert user.window.main_plot.canvas.frames > 10
     assert user.text("advice") == ""
     assert np.array_equal(user.space.run.latest.state, engine.train("xor").run.latest.state)
 

@@ -62,7 +62,7 @@ def test_mazurs_example_is_entered_and_read_off(user):
 def test_apply_makes_the_update_shown_for_the_point_clicked(user, row):
     user.choose("mode", "Stochastic")
     user.panel("backprop")
-    user.drag_in_plot(user.window.boundary.canvas, tuple(user.space.data.x[row]))
+    user.drag_in_plot(user.window.main_plot.canvas, tuple(user.space.data.x[row]))
     user.settle()
     assert user.find("backprop_row").currentText().startswith(f"Row {row + 1}:")
     promised = user.models.backprop.update.after.parameters

@@ -46,8 +46,8 @@ def test_a_short_name_is_shown_and_saved_and_costs_no_training(user, survey, fil
     user.settle()
     assert user.space.run is run
     assert user.graph.diagram.columns.inputs == ("sleep", "age")
-    user.window.boundary.canvas.draw()
-    assert user.window.boundary.canvas.plot.axes.get_xlabel() == "sleep"
+    user.window.main_plot.canvas.draw()
+    assert user.window.main_plot.canvas.plot.axes.get_xlabel() == "sleep"
     files.append(tmp_path / "work.heni")
     user.act("save")
     user.settle()

@@ -11,7 +11,7 @@ def test_every_data_set_can_be_chosen_and_stepped(user):
         user.data(name)
         user.click("step_button")
         user.settle()
-        user.window.boundary.canvas.draw()
+        user.window.main_plot.canvas.draw()
         assert user.text("data_title").startswith(title)
         assert user.text("epoch").startswith("1 / ")
         user.click("data_card")
@@ -41,6 +41,7 @@ def test_a_preset_gives_way_to_what_the_user_changed(user):
 
 def test_a_column_chosen_while_other_data_is_on_its_way_is_ignored(user):
     user.data("penguins")
+    user.choose("main_view", "Two-column")
     user.click("data_card")
     user.click("data_iris")
     user.choose("up", "year")
@@ -53,19 +54,19 @@ def test_regenerate_and_test_points(user):
     user.data("circle")
 
     def points():
-        return [line.get_xdata().tolist() for line in user.window.boundary.canvas.plot.moving[1:-1]]
+        return user.window.main_plot.canvas.plot.moving[1].collection.get_offsets().tolist()
 
     before = points()
-    assert sum(map(len, before)) == 375
+    assert len(before) == 375
     user.click("show_test")
-    assert sum(map(len, points())) == 500
+    assert len(points()) == 500
     user.click("regenerate")
     assert points()[0] != before[0]
     assert "test" in user.text("score")
 
 
 def test_drawing_says_what_to_do_next_and_can_be_undone(user):
-    canvas = user.window.boundary.canvas
+    canvas = user.window.main_plot.canvas
     user.data("drawn")
     assert "Click in the plot" in user.text("advice")
     user.drag_in_plot(canvas, (-3, -3), (-3, 0), (-3, 3))

@@ -55,6 +55,7 @@ def test_from_a_dropped_file_to_a_saved_prediction(user, fruit, files, tmp_path)
     user.click("use_table")
     user.train()
     assert user.text("score") == "100.0% · test 100.0%"
+    user.choose("main_view", "Two-column")
     assert "shade is held at" in user.text("held")
 
     user.panel("results")
@@ -99,7 +100,8 @@ def test_users_words_stay_text_in_every_panel(user, fruit):
         user.panel(name)
         for label in user.window.findChildren(QLabel):
             assert "<b>" not in label.text() or label.textFormat() == Qt.TextFormat.PlainText
-    canvas = user.window.boundary.canvas
+    user.choose("main_view", "Two-column")
+    canvas = user.window.main_plot.canvas
     canvas.draw()
     assert canvas.plot.axes.get_ylabel() == "<b>"
     user.choose("across", "shade")

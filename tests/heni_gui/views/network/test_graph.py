@@ -73,7 +73,7 @@ def test_pictures_and_boundary_agree_with_predict_the_same_way_up(user):
     user.train()
     model, canvas, side = (
         user.space.run.model(),
-        user.window.boundary.canvas,
+        user.window.main_plot.canvas,
         user.graph.diagram.layout.tile,
     )
     canvas.draw()
@@ -100,7 +100,7 @@ def test_pictures_and_boundary_agree_with_predict_the_same_way_up(user):
 
 
 def test_hovering_a_neuron_shows_it_in_the_big_plot(user):
-    canvas = user.window.boundary.canvas
+    canvas = user.window.main_plot.canvas
     user.mouse(user.graph, "Move", user.tile(0, 0), held=False)
     canvas.draw()
     assert user.text("boundary_title") == "One neuron's output"
@@ -112,7 +112,7 @@ def test_hovering_a_neuron_shows_it_in_the_big_plot(user):
 
 def test_hard_colours_are_flat(user):
     user.click("hard")
-    canvas = user.window.boundary.canvas
+    canvas = user.window.main_plot.canvas
     canvas.draw()
     places = [(x, y) for x in (-0.2, 0.5, 1.2) for y in (-0.2, 0.5, 1.2)]
     assert (

@@ -1,0 +1,168 @@
+"""The main plot: the boundary or, with more than two inputs, answers against the truth."""
+
+from matplotlib.figure import Figure
+from PySide6.QtCore import Qt
+from PySide6.QtWidgets import QFrame, QStackedLayout
+
+from engine.plots.answers import AnswersPlot
+from engine.plots.boundary import BoundaryPlot
+from engine.plots.colouring import Colouring
+from engine.plots.figures import BOUNDARY_SIZE, answers_drawing
+from engine.plots.palette import Theme
+from heni_gui.models.bundle import Models
+from heni_gui.views.plots.boundary import BoundaryCanvas
+from heni_gui.views.plots.canvas import LiveCanvas
+from heni_gui.views.plots.pictures import Picture, offer_picture
+from heni_gui.views.widgets.basics import (
+    Line,
+    box,
+    choice,
+    column,
+    describe,
+    label,
+    row,
+    styled,
+    switch,
+)
+
+VIEWS = {"answers": "Answers against the truth", "slice": "Two-column slice"}
+
+
+class MainPlot(QFrame):
+    def __init__(self, models: Models) -> None:
+        super().__init__()
+        styled(self, "card")
+        self._models, scene = models, models.scene
+        self._colouring: Colouring | None = None
+        self._inputs: object = None
+        self.canvas = describe(BoundaryCanvas(models), "boundary", "Decision boundary", "")
+        self.answers_canvas = describe(LiveCanvas(), "answers", VIEWS["answers"], "")
+        self._title = Line("heading", "boundary_title")
+        tip = "A slice shows the answer along two columns, with the others at typical values."
+        self._view = styled(
+            choice("main_view", "Main plot", tip, self._show_choices, 8).offer(VIEWS), "heading"
+        )
+        tip = "Show only which class wins, not how sure the network is."
+        self._hard = switch("Hard", "hard", tip, self._show)
+        tip = "Show the test points too. They have a strong outline."
+        self._test = switch("Test points", "show_test", tip, self._show_points)
+        self._pickers = across, up = [
+            choice("across", "Column across", "The column along the x axis.", self._choose_axes),
+            choice("up", "Column up", "The column along the y axis.", self._choose_axes),
+        ]
+        self._output = choice(
+            "shown_target", "Target shown", "The target to show.", self._choose_axes, 4
+        )
+        self._caption = Line("small", "held")
+        self._axes = box(row(label("x", "muted"), (across, 1), label("y", "muted"), (up, 1)))
+        heading = row(
+            (self._title, 1), (self._view, 1), self._output, self._test, self._hard, spacing=7
+        )
+        self._canvases = QStackedLayout()
+        self.setLayout(
+            column(heading, (self._canvases, 1), self._axes, self._caption, spacing=2, margin=9)
+        )
+        for canvas in (self.canvas, self.answers_canvas):
+            self._canvases.addWidget(canvas)
+        offer_picture(self, models, "boundary", self._picture)
+        scene.changed.connect(self._show)
+        scene.focus_changed.connect(self._show)
+        models.backprop.changed.connect(self._show_ring)
+        models.appearance.changed.connect(self._restyle)
+        self._restyle()
+
+    @property
+    def _wants_answers(self) -> bool:
+        colouring = self._colouring
+        return bool(
+            colouring and len(colouring.plane.data.inputs) > 2 and self._view.value() == "answers"
+        )
+
+    def _restyle(self) -> None:
+        self.canvas.plot_in(self._models.appearance.theme, BoundaryPlot)
+        self._show_points()
+
+    def _choose_axes(self) -> None:
+        across, up = (picker.value() for picker in self._pickers)
+        if across == up and self._colouring:  # the one that was not touched gives way
+            across, up = self._colouring.plane.axes[::-1]
+        axes = None if self._view.isHidden() else (across, up)
+        self._models.scene.set_view(axes, self._output.value() or 0)
+
+    def _show_points(self) -> None:
+        self._colouring = None
+        self._show()
+
+    def _show_ring(self) -> None:
+        backprop = self._models.backprop
+        self.canvas.plot.ring(backprop.row if backprop.watched else None)
+        self.canvas.refresh()
+
+    def _show(self) -> None:
+        scene, plot = self._models.scene, self.canvas.plot
+        frame = scene.frame
+        if frame and frame.colouring is not self._colouring:
+            self._colouring = frame.colouring
+            if plot.set_data(frame.colouring, self._test.isChecked()):
+                self.canvas.draw_idle()
+            self._show_choices()
+            return
+        if self._wants_answers and not scene.hovered:
+            sheet = frame.sheet if frame else None
+            answers = self.answers_canvas.plot_in(self._models.appearance.theme, AnswersPlot)
+            self._canvases.setCurrentWidget(self.answers_canvas)
+            self.answers_canvas.refresh(answers.show(sheet, frame.answers if frame else None))
+            self._caption.say(sheet.in_words if sheet else "")
+            return
+        self._canvases.setCurrentWidget(self.canvas)
+        self.canvas.refresh(
+            plot.show(frame.look if frame else None, self._hard.isChecked(), scene.hovered)
+        )
+        colouring = self._colouring
+        classes = colouring is None or colouring.names or not colouring.plane.problem
+        title = "Decision boundary" if classes else "Prediction"
+        self._title.say("One neuron's output" if scene.hovered else title)
+        of_neuron = "One neuron's output. " * bool(scene.hovered)
+        self._caption.say(of_neuron + colouring.plane.held_in_words() if colouring else "")
+
+    def _show_choices(self) -> None:
+        colouring = self._colouring
+        if colouring is None:
+            return
+        plane, data = colouring.plane, colouring.plane.data
+        is_wide = len(data.inputs) > 2
+        if data.inputs != self._inputs:
+            self._inputs = data.inputs
+            self._view.offer(VIEWS, "answers")
+        is_slice = not self._wants_answers
+        self._title.setHidden(is_wide)
+        self._view.setVisible(is_wide)
+        self._caption.setVisible(is_wide)
+        self._axes.setVisible(is_wide and is_slice)
+        if is_wide:
+            names = {index: part.title for index, part in enumerate(data.inputs)}
+            for picker, chosen in zip(self._pickers, plane.axes, strict=True):
+                picker.offer(names, chosen)
+        self._output.setVisible(len(data.targets) > 1 and not colouring.picks_one)
+        self._output.offer(dict(enumerate(part.title for part in data.targets)), colouring.output)
+        self._test.setVisible(is_slice and bool(len(plane.rows.get("test", ()))))
+        self._hard.setVisible(is_slice and bool(colouring.names) and len(plane.axes) == 2)
+        drawn = data.origin == "drawn"
+        self.canvas.setCursor(Qt.CursorShape.CrossCursor if drawn else Qt.CursorShape.ArrowCursor)
+        self.canvas.setFocusPolicy(Qt.FocusPolicy.TabFocus if drawn else Qt.FocusPolicy.NoFocus)
+        self._show()
+
+    def _picture(self) -> Picture | None:
+        frame, hard, test = self._models.scene.frame, self._hard.isChecked(), self._test.isChecked()
+        if frame is None:
+            return None
+        if self._wants_answers and frame.sheet and frame.answers:
+            return answers_drawing(frame.sheet, frame.answers), BOUNDARY_SIZE
+
+        def draw(figure: Figure, theme: Theme) -> None:
+            plot = BoundaryPlot(figure, theme)
+            plot.set_data(Colouring(frame.colouring.plane, theme, frame.colouring.output), test)
+            plot.show(frame.look, hard)
+            plot.add_caption()
+
+        return draw, BOUNDARY_SIZE
