@@ -53,6 +53,7 @@ class Outcome:
     diverged: Array
     train_score: Array  # NaN where there is none
     test_score: Array
+    test_loss: Array
     epochs: Array  # at which the losses were measured
     losses: Array  # (epochs, seeds)
     parameters: Array  # (seeds, parameters), for as many seeds as were kept
@@ -211,8 +212,8 @@ def _train_seeds(trial: Trial, proceed: Proceed, kept_bytes: int) -> Outcome:
             break  # whole runs are worth more than a mix of whole and unfinished ones
         members = stack.members
         scores = evaluate(problem, members)
-        both = (scores.train_score, scores.test_score)
-        filled = [np.full(len(seeds), np.nan) if score is None else score for score in both]
+        measured_now = (scores.train_score, scores.test_score, scores.test_loss)
+        filled = [np.full(len(seeds), np.nan) if score is None else score for score in measured_now]
         parts.append((solved(problem, scores) & ~stack.diverged, stack.diverged, *filled))
         curves.append(stack.take_records())
         if not weights or (len(weights) + 1) * members.parameters.nbytes <= kept_bytes:
@@ -224,7 +225,7 @@ def _train_seeds(trial: Trial, proceed: Proceed, kept_bytes: int) -> Outcome:
     for curve in curves:  # a stack that stopped early stays at its last loss
         places = np.searchsorted([record.epoch for record in curve], measured, "right") - 1
         losses.append(np.array([record.train for record in curve])[places])
-    solves, diverged, train, test = map(np.concatenate, zip(*parts, strict=True))
+    solves, diverged, train, test, test_loss = map(np.concatenate, zip(*parts, strict=True))
     losses_by_seed = np.nan_to_num(np.hstack(losses), nan=RUNAWAY, posinf=RUNAWAY)
     return Outcome(
         trial,
@@ -233,6 +234,7 @@ def _train_seeds(trial: Trial, proceed: Proceed, kept_bytes: int) -> Outcome:
         diverged,
         train,
         test,
+        test_loss,
         measured,
         losses_by_seed,
         np.vstack(weights),

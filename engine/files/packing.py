@@ -181,7 +181,13 @@ class _Packer:
         ]
 
     def _outcome(self, outcome: Outcome) -> schema.SavedOutcome:
-        members = [outcome.solved, outcome.diverged, outcome.train_score, outcome.test_score]
+        members = [
+            outcome.solved,
+            outcome.diverged,
+            outcome.train_score,
+            outcome.test_score,
+            outcome.test_loss,
+        ]
         return schema.SavedOutcome(
             cut_short=outcome.cut_short,
             members=self._array(np.array(members, float)),

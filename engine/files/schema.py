@@ -103,7 +103,7 @@ class SavedRun(Part):
 
 class SavedOutcome(Part):
     cut_short: bool
-    members: ArrayName  # a column for each seed: solved, diverged, training score, test score
+    members: ArrayName  # a column for each seed: solved, diverged, both scores, the test loss
     epochs: ArrayName
     losses: ArrayName
     parameters: ArrayName

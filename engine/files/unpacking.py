@@ -236,13 +236,13 @@ class Unpacker:
         return SweepResult(trials, outcomes)
 
     def _outcome(self, trial: Trial, saved: schema.SavedOutcome) -> Outcome:
-        solved, diverged, *scores = self._array(saved.members, (4, None), gaps=True)
+        solved, diverged, *scores = self._array(saved.members, (5, None), gaps=True)
         epochs = self._array(saved.epochs, (None,))
         losses = self._array(saved.losses, (len(epochs), len(solved)))
         count = trial.problem.architecture(trial.setup.settings).parameter_count
         parameters = self._array(saved.parameters, (None, count), gaps=True)
         _require(len(epochs), 0 < len(solved) <= len(trial.seeds), len(parameters) <= len(solved))
-        train, test = scores
+        train, test, test_loss = scores
         return Outcome(
             trial,
             saved.cut_short,
@@ -250,6 +250,7 @@ class Unpacker:
             diverged > 0,
             train,
             test,
+            test_loss,
             epochs,
             losses,
             parameters,

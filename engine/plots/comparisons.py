@@ -13,17 +13,18 @@ from engine.analysis.plane import Plane
 from engine.arrays import spaced
 from engine.data.sources import title_of
 from engine.experiments.sweep import Outcome, Trial
-from engine.plots.axes import dress, legend, panels, pin, plain, rounded
+from engine.plots.axes import dress, inches, legend, panels, pin, plain, rounded
 from engine.plots.boundary import draw_thumbnail
 from engine.plots.colouring import Colouring
-from engine.plots.loss import LossPlot, as_log, rival_traces, use_log_ticks
+from engine.plots.loss import LOSS_NAMES, LossPlot, as_log, log_limits, rival_traces, use_log_ticks
 from engine.plots.palette import POSITIVE, Theme, line_colour, mix
 from engine.settings import OPTIONS, as_text
 from engine.training.metrics import score_name
 from engine.training.run import Run
 
 MOST_BOUNDARIES = 6
-CURVE_SHARE = 0.56
+CURVE_SHARE = 0.62
+NARROWEST_WITH_BOUNDARIES = 4  # inches
 
 
 def blues(theme: Theme) -> LinearSegmentedColormap:
@@ -31,13 +32,15 @@ def blues(theme: Theme) -> LinearSegmentedColormap:
 
 
 def draw_runs(
-    figure: Figure, theme: Theme, runs: Sequence[Run], names: Sequence[str], log: bool
+    figure: Figure, theme: Theme, runs: Sequence[Run], names: Sequence[str], log: bool, part: str
 ) -> None:
-    """The runs' training losses on one plot, and beside it the newest ones' boundaries."""
+    """The runs' losses on one part of the rows and, where that says much, their boundaries."""
     end = max([1, *(run.latest.epoch for run in runs)])
-    LossPlot(figure, theme, CURVE_SHARE).show(rival_traces(runs, names), log, end)
-    shown = list(enumerate(runs))[-MOST_BOUNDARIES:]
-    across = min(len(shown), 2 if len(shown) < 5 else 3)
+    flat = [(index, run) for index, run in enumerate(runs) if len(run.problem.data.inputs) <= 2]
+    shown = flat[-MOST_BOUNDARIES:] if inches(figure)[0] > NARROWEST_WITH_BOUNDARIES else []
+    plot = LossPlot(figure, theme, CURVE_SHARE if shown else 1)
+    plot.show(rival_traces(runs, names, part=part), log, end, measure=LOSS_NAMES[part])
+    across = 1 if len(shown) < 3 else 2
     for slot, (index, run) in enumerate(shown):
         down, (line, place) = -(-len(shown) // across), divmod(slot, across)
 
@@ -52,7 +55,7 @@ def draw_runs(
         axes, plane = figure.add_axes((0, 0, 1, 1)), Plane(run.problem.data, run.problem, side=40)
         pin(axes, cell)
         draw_thumbnail(axes, Colouring(plane, theme), plane.look(run.network()))
-        title = plain(names[index], 42 // (across + 1))
+        title = plain(names[index], int(4.6 * inches(figure)[0]) // across)
         axes.set_title(title, y=1, pad=3, color=line_colour(index), size=theme.font_size - 1)
 
 
@@ -68,7 +71,7 @@ def draw_band(figure: Figure, theme: Theme, outcome: Outcome) -> None:
     wide = axes.fill_between(epochs, low, high, color=POSITIVE, alpha=0.15, linewidth=0)
     narrow = axes.fill_between(epochs, lower, upper, color=POSITIVE, alpha=0.3, linewidth=0)
     (line,) = axes.plot(epochs, median, color=POSITIVE, linewidth=2)
-    axes.set(xlim=(0, max(1, epochs[-1])), ylim=(np.floor(low.min()), np.ceil(high.max() + 1e-9)))
+    axes.set(xlim=(0, max(1, epochs[-1])), ylim=log_limits(low.min(), high.max()))
     labels = ["median", "middle 50%", "middle 80%"]
     legend(
         axes,

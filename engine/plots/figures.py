@@ -44,8 +44,9 @@ def save_picture(drawing: Drawing, size: Size, path: str | PathLike[str]) -> Non
 def loss_drawing(run: Run, log: bool = False) -> Drawing:
     def draw(figure: Figure, theme: Theme) -> None:
         plot = LossPlot(figure, theme)
-        plot.show(own_traces(run), log, max(1, run.latest.epoch), changes=run.changes)
-        plot.axes.set_ylabel("Loss", color=theme.muted, size=theme.font_size)
+        plot.show(
+            own_traces(run), log, max(1, run.latest.epoch), changes=run.changes, measure="loss"
+        )
 
     return draw
 

@@ -3,17 +3,17 @@
 from collections.abc import Sequence
 from dataclasses import dataclass
 from math import ceil, floor, inf, log10
+from typing import Any
 
 import numpy as np
 from matplotlib.artist import Artist
 from matplotlib.axis import Axis
 from matplotlib.figure import Figure
 from matplotlib.lines import Line2D
-from matplotlib.ticker import MaxNLocator
+from matplotlib.ticker import MaxNLocator, PercentFormatter
 
 from engine.arrays import Array
-from engine.digits import compact
-from engine.plots.axes import dress, inches, legend, pin, plain
+from engine.plots.axes import dress, inches, legend, pin, plain, rounded
 from engine.plots.palette import Theme, line_colour
 from engine.training.checkpoint import Change
 from engine.training.curve import peak_rows
@@ -23,7 +23,10 @@ SMALLEST_LOSS = 1e-12  # where a log axis ends
 BUCKETS = 160
 KEY_LETTERS = 5  # the room that a line's sample takes in the key
 LABELLED_CHANGES = 4
+SCORES = ("accuracy", "R²")
+LOG_STEPS = (1, 1.5, 2, 3, 5, 7, 10)
 PART_NAMES = {"train": "Train", "test": "Test", "held": "Held out"}
+LOSS_NAMES = {"test": "Test loss", "train": "Training loss"}
 CLOCKS = {"epoch": "Epochs", "updates": "Updates", "seconds": "Seconds"}
 
 
@@ -44,10 +47,24 @@ def own_traces(run: Run) -> list[Trace]:
     ]
 
 
-def rival_traces(runs: Sequence[Run], names: Sequence[str], clock: str = "epoch") -> list[Trace]:
+def score_traces(history: Array) -> list[Trace]:
+    """From the columns of a ScoreHistory."""
     return [
-        Trace(name, run.curve[clock], run.curve["train"], line_colour(index))
+        Trace(PART_NAMES[part], history[:, 0], scores, line_colour(index))
+        for index, (part, scores) in enumerate(
+            zip(("train", "test"), history[:, 1:].T, strict=True)
+        )
+        if not np.isnan(scores).any()
+    ]
+
+
+def rival_traces(
+    runs: Sequence[Run], names: Sequence[str], clock: str = "epoch", part: str = "train"
+) -> list[Trace]:
+    return [
+        Trace(name, run.curve[clock], run.curve[part], line_colour(index))
         for index, (run, name) in enumerate(zip(runs, names, strict=True))
+        if len(run.problem.rows[part])
     ]
 
 
@@ -57,10 +74,28 @@ def round_up(value: float, steps: Sequence[float] = (1, 1.5, 2, 3, 4, 6, 8, 10))
     return next((step * unit for step in steps if step * unit >= value), 10 * unit)
 
 
+def log_limits(low: float, high: float) -> tuple[float, float]:
+    """Round ends close about these logarithms. Whole decades would flatten a narrow range."""
+    ends = np.add.outer(np.arange(floor(low), floor(high) + 2), np.log10(LOG_STEPS[:-1])).ravel()
+    return float(ends[ends <= low].max()), float(ends[ends > high].min())
+
+
+class _LogTicks(MaxNLocator):
+    """For an axis of log₁₀ values: powers of ten, and round numbers between where there is room."""
+
+    def tick_values(self, vmin: float, vmax: float) -> Any:
+        if vmax - vmin > 3:
+            return super().tick_values(vmin, vmax)
+        steps = (1, 3) if vmax - vmin > 1.7 else (1, 2, 5) if vmax - vmin > 0.9 else LOG_STEPS[:-1]
+        ticks = np.add.outer(np.arange(floor(vmin), ceil(vmax) + 1), np.log10(steps)).ravel()
+        inside = ticks[(ticks >= vmin - 0.03) & (ticks <= vmax + 0.03)]
+        return inside if len(inside) > 1 else np.array([vmin, vmax])
+
+
 def use_log_ticks(axis: Axis) -> None:
     """Label an axis of log₁₀ values. A real log axis is slow to make and to draw."""
-    axis.set_major_locator(MaxNLocator(5, integer=True, min_n_ticks=1))
-    axis.set_major_formatter(lambda power, _: compact(10.0**power))
+    axis.set_major_locator(_LogTicks(5, integer=True, min_n_ticks=1))
+    axis.set_major_formatter(lambda power, _: rounded(10.0**power, 2))
 
 
 def as_log(values: Array) -> Array:
@@ -75,7 +110,7 @@ class LossPlot:
         """The plot takes this `share` of the figure's width, from the left."""
         self.theme = theme
         self.axes = dress(figure.add_axes((0, 0, 1, 1)), theme)
-        self._key_rows, self._share = 1, share
+        self._key_rows, self._share, self._is_labelled = 1, share, False
         pin(self.axes, lambda width, height: self._place(width * share, height))
         self._lines: list[Line2D] = []
         self._marks: list[Artist] = []
@@ -94,7 +129,11 @@ class LossPlot:
 
     def _place(self, width: float, height: float) -> tuple[float, float, float, float]:
         em = self.theme.font_size
-        left, bottom, top = 4.6 * em, 3.1 * em, (0.6 + 1.5 * self._key_rows) * em
+        left, bottom, top = (
+            (4.6 + 1.1 * self._is_labelled) * em,
+            3.1 * em,
+            (0.6 + 1.5 * self._key_rows) * em,
+        )
         return left, bottom, width - left - 2.2 * em, height - bottom - top
 
     def show(
@@ -105,8 +144,12 @@ class LossPlot:
         clock: str = "epoch",
         changes: Sequence[Change] = (),
         cursor: float | None = None,
+        measure: str = "",
     ) -> bool:
-        """Returns whether the background must be drawn again. `end` is the planned last x."""
+        """Returns whether the background must be drawn again. `end` is the planned last x.
+
+        `measure` labels the y axis. If it is a score, that axis ends at 1.
+        """
         thinned = []
         for trace in traces:
             rows = peak_rows(trace.x, [trace.y], BUCKETS)
@@ -116,16 +159,28 @@ class LossPlot:
             end = round_up(max(reached, 0.01 if clock == "seconds" else 10), (1, 2, 5, 10))
         top = max((y.max() for _, y in thinned), default=1)
         limits: tuple[float, float] = (0, round_up(top))
+        bottom = min((y.min() for _, y in thinned), default=-2 if log else 0)
         if log:
-            bottom = floor(min((y.min() for _, y in thinned), default=-2))
-            limits = (bottom, max(ceil(top), bottom + 1))
+            limits = log_limits(bottom, top)
+        elif measure in SCORES:  # an R² far below 0 is only the random start
+            limits = (min(0.8, max(0.0, floor(5 * bottom) / 5)) - 0.02, 1.02)
         styles = [(trace.label, trace.colour, trace.dashed) for trace in traces]
-        frame = (styles, log, end, limits, clock, len(changes), changes[-1:], self._letters)
+        frame = (
+            styles,
+            log,
+            end,
+            limits,
+            clock,
+            len(changes),
+            changes[-1:],
+            self._letters,
+            measure,
+        )
         changed = frame != self._frame
         if changed:
             self._frame = frame
             self.axes.set(xlim=(0, end), ylim=limits)
-            self._draw_frame(traces, log, clock, changes)
+            self._draw_frame(traces, log, clock, changes, measure)
         for line, (x, y) in zip(self._lines, thinned, strict=True):
             line.set_data(x, y)
             if len(x) < 3 or line.get_marker():
@@ -136,10 +191,18 @@ class LossPlot:
         return changed
 
     def _draw_frame(
-        self, traces: Sequence[Trace], log: bool, clock: str, changes: Sequence[Change]
+        self,
+        traces: Sequence[Trace],
+        log: bool,
+        clock: str,
+        changes: Sequence[Change],
+        measure: str,
     ) -> None:
         axes, theme = self.axes, self.theme
-        dress(axes, theme, x=CLOCKS[clock])
+        dress(axes, theme, x=CLOCKS[clock], y=measure[:1].upper() + measure[1:])
+        self._is_labelled = bool(measure)
+        if measure == "accuracy":
+            axes.yaxis.set_major_formatter(PercentFormatter(1, 0))
         axes.grid(axis="y", color=theme.border, linewidth=0.6, alpha=0.6)
         if clock != "seconds":
             axes.xaxis.set_major_locator(MaxNLocator(4, integer=True, steps=[1, 2, 2.5, 5, 10]))

@@ -68,6 +68,12 @@ def score_name(problem: Problem) -> str:
     return "R²" if problem.target.task is Task.AMOUNTS else "accuracy"
 
 
+def score_text(problem: Problem, value: float) -> str:
+    if problem.target.task is not Task.AMOUNTS:
+        return f"{value:.1%}"
+    return f"{value:z.3f}" if value > -100 else f"{value:.2g}"
+
+
 def _solving_score(problem: Problem) -> float:
     if problem.target.task is Task.AMOUNTS:
         return SOLVED_R2

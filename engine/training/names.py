@@ -37,10 +37,10 @@ def subject_of(setup: Setup, problem: Problem) -> str:
     return f"{problem.architecture(setup.settings)} on {title_of(setup.source)}"
 
 
-def run_names(runs: Sequence[Run]) -> list[str]:
-    """The user's name for each, else what sets it apart from the others: "ReLU, rate 0.3"."""
+def differences(runs: Sequence[Run]) -> list[str]:
+    """What sets each apart from the others: "ReLU, rate 0.3"."""
     titles = [title_of(run.setup.source) for run in runs]
-    names: list[str] = []
+    found = []
     for run, title in zip(runs, titles, strict=True):
         peers = [other for other, own in zip(runs, titles, strict=True) if own == title]
         differing = [
@@ -51,8 +51,17 @@ def run_names(runs: Sequence[Run]) -> list[str]:
         if len(differing) > MOST_DIFFERENCES:  # then only where this run is unusual
             differing.sort(key=lambda option: _sharers(run, peers, option))
         words = [in_words(o, getattr(run.settings, o)) for o in differing[:MOST_DIFFERENCES]]
+        words += [f"{len(differing) - MOST_DIFFERENCES} more"] * (len(differing) > MOST_DIFFERENCES)
         words += ["set by hand"] * (run.setup.start is not None)
-        name = run.name or ", ".join(words + [title] * (len(set(titles)) > 1 or not words))
+        found.append(", ".join(words + [title] * (len(set(titles)) > 1 or not words)))
+    return found
+
+
+def run_names(runs: Sequence[Run]) -> list[str]:
+    """The user's name for each, else its differences."""
+    names: list[str] = []
+    for run, apart in zip(runs, differences(runs), strict=True):
+        name = run.name or apart
         twins = sum(earlier == name or earlier.startswith(f"{name} (") for earlier in names)
         names.append(f"{name} ({twins + 1})" if twins else name)
     return names

@@ -7,16 +7,20 @@ from weakref import WeakKeyDictionary
 from PySide6.QtCore import QSignalBlocker, Qt
 from PySide6.QtWidgets import QHeaderView, QTableWidget, QTableWidgetItem
 
+from engine.experiments.standings import standings
 from engine.plots.comparisons import draw_runs
+from engine.plots.loss import LOSS_NAMES
 from engine.plots.palette import line_colour
-from engine.training.names import run_names
+from engine.training.names import differences, run_names
 from engine.training.run import Run
 from heni_gui.models.bundle import Models
+from heni_gui.models.scores import RunScores
 from heni_gui.views.plots.static_plot import StaticPlot
 from heni_gui.views.widgets.basics import (
     STRETCH,
     box,
     button,
+    choice,
     column,
     describe,
     row,
@@ -36,13 +40,10 @@ class RunsPanel(Panel):
         super().__init__(models, delay=30)
         self._runs: list[Run] = []  # as listed, newest first
         self._ticked: WeakKeyDictionary[Run, bool] = WeakKeyDictionary()  # by the user
-        tip = "Tick runs to compare them. Double-click a name to change it."
+        tip = "Tick runs to compare them. The one on show is bold. Double-click one to name it."
         self._table = table = describe(QTableWidget(0, 3), "runs", "Runs", tip)
         tidy(table)
-        table.setHorizontalHeaderLabels(["Run", "Loss", ""])
         table.setSelectionBehavior(QTableWidget.SelectionBehavior.SelectRows)
-        table.horizontalHeader().setSectionResizeMode(QHeaderView.ResizeMode.ResizeToContents)
-        table.horizontalHeader().setSectionResizeMode(0, QHeaderView.ResizeMode.Stretch)
         table.itemChanged.connect(self._edited)
         table.itemSelectionChanged.connect(self._show_buttons)
         tip = "Go back to this run, with its settings and its timeline."
@@ -67,12 +68,14 @@ class RunsPanel(Panel):
         self._log = switch(
             "Log", "runs_log", "Show the loss on a logarithmic axis.", self.outdate, on=True
         )
-        self._plot = StaticPlot(
-            models, "comparison", "The ticked runs' training losses and boundaries"
-        )
-        listing = box(column(table, row(self._bring, self._pin, self._delete, STRETCH, self._log)))
-        self.setLayout(row((listing, 3), (self._plot, 5), spacing=10))
-        self.follow(self.space.kept.changed, models.appearance.changed)
+        tip = "The test loss says how a run does on rows that it has not learnt from."
+        self._part = choice("runs_part", "Loss drawn", tip, self.outdate, 10).offer(LOSS_NAMES)
+        self._plot = StaticPlot(models, "comparison", "The ticked runs' losses and boundaries")
+        self._drawn: object = None
+        self._scores = RunScores(self.space)
+        buttons = row(self._bring, self._pin, self._delete, STRETCH, self._part, self._log)
+        self.setLayout(row((box(column(table, buttons)), 1), (self._plot, 1), spacing=10))
+        self.follow(self.space.kept.changed, self._scores.changed, models.appearance.changed)
         self.follow_at_rest()
 
     def _selected(self) -> Run | None:
@@ -100,50 +103,68 @@ class RunsPanel(Panel):
         self._delete.setEnabled(kept and not (run and self.space.kept.is_pinned(run)))
 
     def refresh(self) -> None:
-        table, selected = self._table, self._selected()
-        runs = [run for run in self.space.runs if self.space.kept.is_worth_keeping(run)]
+        kept = self.space.kept
+        runs = [run for run in self.space.runs if kept.is_worth_keeping(run)]
         names = dict(zip(runs, run_names(runs), strict=True))
         alike = [run for run in runs if run.problem.data.name == runs[-1].problem.data.name]
         compared = [run for run in runs if self._ticked.get(run, run in alike[-COMPARED_AT_FIRST:])]
         compared = compared[-MOST_COMPARED:]
-        self._runs = runs[::-1]
-        tidy(table, self.models.appearance.zoom)
-        with QSignalBlocker(table):
-            table.setRowCount(len(runs))
-            for line, run in enumerate(self._runs):
-                name = QTableWidgetItem(names[run])
-                name.setData(Qt.ItemDataRole.UserRole, names[run])
-                name.setCheckState(
-                    Qt.CheckState.Checked if run in compared else Qt.CheckState.Unchecked
-                )
-                name.setToolTip(
-                    tooltip(f"{names[run]}\n{run.architecture}, {run.latest.epoch:,} epochs")
-                )
-                if run in compared:
-                    name.setIcon(icon("minus", line_colour(compared.index(run))))
-                table.setItem(line, 0, name)
-                state = ", ".join(
-                    ["shown"] * (run is self.space.run)
-                    + ["pinned"] * self.space.kept.is_pinned(run)
-                )
-                loss = "diverged" if run.stop == "diverged" else f"{run.latest.record.train:.3g}"
-                for index, text in enumerate((loss, state), 1):
-                    item = QTableWidgetItem(text)
-                    item.setFlags(Qt.ItemFlag.ItemIsEnabled | Qt.ItemFlag.ItemIsSelectable)
-                    table.setItem(line, index, item)
-            table.setCurrentCell(self._runs.index(selected) if selected in self._runs else 0, 0)
-        self._show_buttons()
+        self._list(runs[::-1], names, compared)
+        tested = any(len(run.problem.rows["test"]) for run in compared)
+        self._part.setVisible(tested)
         if not compared:
             self._plot.say(
                 "Tick runs to compare them."
                 if runs
                 else "Each run that you train is kept here, to compare."
             )
+            self._drawn = None
             return
-        copies, titles = (
-            [run.up_to(run.latest) for run in compared],
-            [names[run] for run in compared],
-        )
-        self._plot.show_drawing(
-            partial(draw_runs, runs=copies, names=titles, log=self._log.isChecked())
-        )
+        titles, part = [names[run] for run in compared], self._part.value() if tested else "train"
+        wanted = [run.latest for run in compared], titles, part, self._log.isChecked()
+        if wanted != self._drawn:
+            self._drawn, copies = wanted, [run.up_to(run.latest) for run in compared]
+            self._plot.show_drawing(
+                partial(draw_runs, runs=copies, names=titles, log=wanted[-1], part=part)
+            )
+
+    def _list(self, runs: list[Run], names: dict[Run, str], compared: list[Run]) -> None:
+        table, selected, theme = self._table, self._selected(), self.models.appearance.theme
+        self._runs = runs
+        headings, lines = standings(runs, self._scores.of(runs))
+        headings, apart = [*headings, "Epochs"], differences(runs)
+        has_names = any(run.name for run in runs)
+        tidy(table, self.models.appearance.zoom)
+        with QSignalBlocker(table):
+            table.setRowCount(len(runs))
+            table.setColumnCount(1 + has_names + len(headings))
+            table.setHorizontalHeaderLabels([*["Name"] * has_names, "What differs", *headings])
+            for line, run in enumerate(runs):
+                is_shown, is_pinned = run is self.space.run, self.space.kept.is_pinned(run)
+                name = QTableWidgetItem(names[run])
+                name.setData(Qt.ItemDataRole.UserRole, names[run])
+                name.setCheckState(
+                    Qt.CheckState.Checked if run in compared else Qt.CheckState.Unchecked
+                )
+                state = ", ".join(
+                    [str(run.architecture), *["on show"] * is_shown, *["pinned"] * is_pinned]
+                )
+                name.setToolTip(tooltip(f"{apart[line]}\n{state}"))
+                colour = line_colour(compared.index(run)) if run in compared else theme.border
+                name.setIcon(icon("pin" if is_pinned else "minus", colour))
+                font = name.font()
+                font.setBold(is_shown)
+                name.setFont(font)
+                table.setItem(line, 0, name)
+                texts = [*[apart[line]] * has_names, *lines[line], f"{run.latest.epoch:,}"]
+                for index, text in enumerate(texts, 1):
+                    item = QTableWidgetItem(text)
+                    item.setFlags(Qt.ItemFlag.ItemIsEnabled | Qt.ItemFlag.ItemIsSelectable)
+                    table.setItem(line, index, item)
+            table.setCurrentCell(runs.index(selected) if selected in runs else 0, 0)
+        for index in range(table.columnCount()):
+            mode = QHeaderView.ResizeMode
+            table.horizontalHeader().setSectionResizeMode(
+                index, mode.Stretch if index <= has_names else mode.ResizeToContents
+            )
+        self._show_buttons()

@@ -7,12 +7,14 @@ import numpy as np
 from PySide6.QtCore import Qt
 from PySide6.QtWidgets import QLineEdit
 
+from engine.data.sources import kind_of
 from engine.disk import write_atomically
 from engine.experiments.suggestions import suggested_values
 from engine.experiments.sweep import FLATTERY, Outcome, summary_text
 from engine.files.exports.csv_text import CSV_ENCODING, csv_text
 from engine.plots.comparisons import draw_sweep, sweep_grid
 from engine.settings import OPTIONS, TABLE_OPTIONS
+from engine.training.metrics import score_name, score_text
 from heni_gui.models.bundle import Models
 from heni_gui.views.plots.static_plot import StaticPlot
 from heni_gui.views.widgets.basics import Count, Line, button, choice, column, describe, label, row
@@ -20,24 +22,35 @@ from heni_gui.views.widgets.dialogs import ask_where_to_save
 from heni_gui.views.widgets.grid import Grid
 from heni_gui.views.widgets.panel import Panel, Starter
 
+MEASURES = {False: "Share solved", True: "Median score"}
 HEADINGS = {
     "runs": "Runs",
     "solved": "Solved",
     "diverged": "Diverged",
-    "train_score": "Train",
-    "test_score": "Test",
+    "test_loss": "Test\nloss",
+    "test_score": "Test\n{score}",
+    "train_score": "Training\n{score}",
 }
+
+
+def _figures(outcome: Outcome) -> dict[str, Any]:
+    """The summary with the median test loss, and the test rows' figures first."""
+    loss = float(np.median(outcome.test_loss))
+    figures = outcome.summary() | {"test_loss": None if np.isnan(loss) else loss}
+    return {key: figures[key] for key in (*outcome.trial.values, *HEADINGS)}
+
+
+def _text(key: str, value: Any, outcome: Outcome) -> str:
+    is_score = key.endswith("_score") and value is not None
+    return score_text(outcome.trial.problem, value) if is_score else summary_text(key, value)
 
 
 class SweepPanel(Panel):
     def __init__(self, models: Models) -> None:
         super().__init__(models)
         self._sweep = sweep = models.sweep
-        options = {
-            name: own.label for name, own in OPTIONS.items() if name not in ("seed", *TABLE_OPTIONS)
-        }
         self._varied = []
-        for index, choices in enumerate((options, {"": "nothing else", **options})):
+        for index in range(2):
             name = choice(
                 f"vary_{index}",
                 "Option to vary",
@@ -52,8 +65,7 @@ class SweepPanel(Panel):
                 "The values to try, with commas between them.",
             )
             values.returnPressed.connect(self._start)
-            self._varied.append((name.offer(choices), values))
-            self._suggest(index)
+            self._varied.append((name, values))
         self._count = describe(
             Count(1, 1000, 20), "sweep_seeds", "Seeds", "Starts for each combination."
         )
@@ -66,6 +78,7 @@ class SweepPanel(Panel):
             "sweep_table",
             "The sweep's table",
             "Click a heading to sort. Double-click a row to open it.",
+            fits=True,
         )
         self._table.setSelectionBehavior(Grid.SelectionBehavior.SelectRows)
         self._table.activated.connect(lambda index: self._open(self._listed[index.row()]))
@@ -75,7 +88,7 @@ class SweepPanel(Panel):
         header.sortIndicatorChanged.connect(self._show_table)
         self._listed: list[Outcome] = []
         self._measure = choice("sweep_measure", "Chart", "What the chart shows.", self.outdate, 10)
-        self._measure.offer({False: "Share solved", True: "Median score"})
+        self._measure.offer(MEASURES)
         self._save = button("Save CSV…", "save_sweep_table", "Save the table.", self._save_table)
         self._warning = Line("small", "flattery")
 
@@ -97,6 +110,30 @@ class SweepPanel(Panel):
         )
         sweep.progressed.connect(lambda: self._starter.show_share(sweep.share_done))
         self.follow(sweep.changed)
+        self.space.setup_changed.connect(self._offer_options)
+        self.space.run_changed.connect(self._offer_options)
+        self._offer_options()
+
+    def _offer_options(self) -> None:
+        """Those that apply, with values around the ones in use unless others were typed."""
+        setup = self.space.setup
+        options = {
+            name: own.label
+            for name, own in OPTIONS.items()
+            if name not in ("seed", *TABLE_OPTIONS)
+            and own.applies(kind_of(setup.source), setup.settings)
+        }
+        for index, (name, values) in enumerate(self._varied):
+            before = name.value()
+            name.offer({"": "nothing else", **options} if index else options)
+            if name.value() != before or not (values.isModified() or self._is_swept(index)):
+                self._suggest(index)
+
+    def _is_swept(self, index: int) -> bool:
+        """Opening one of a sweep's runs changes the settings, but should not change the sweep."""
+        trials = self._sweep.trials
+        same_data = bool(trials) and trials[0].setup.source is self.space.setup.source
+        return same_data and self._varied[index][0].value() in trials[0].values
 
     def _suggest(self, index: int) -> None:
         name, values = self._varied[index][0].value(), self._varied[index][1]
@@ -113,6 +150,8 @@ class SweepPanel(Panel):
                 vary.setdefault(name.value(), []).extend(
                     filter(None, map(str.strip, values.text().split(",")))
                 )
+        if not self._sweep.outcomes:  # on a real table, "solved" says little
+            self._measure.offer(MEASURES, kind_of(self.space.setup.source) == "table")
         self._sweep.start(vary, self._count.value())
 
     def refresh(self) -> None:
@@ -135,8 +174,16 @@ class SweepPanel(Panel):
 
     def _show_table(self) -> None:
         outcomes, header = self._sweep.outcomes, self._table.horizontalHeader()
-        summaries = {outcome: outcome.summary() for outcome in outcomes}
-        keys = list(next(iter(summaries.values()), ()))
+        summaries = {outcome: _figures(outcome) for outcome in outcomes}
+        keys = [
+            key
+            for key in next(iter(summaries.values()), ())
+            if key not in ("diverged", "test_loss", "test_score")
+            or any(
+                own[key] is not None and (own[key] or key != "diverged")
+                for own in summaries.values()
+            )
+        ]
         self._listed = list(outcomes)
         if 0 <= header.sortIndicatorSection() < len(keys):
             key = keys[header.sortIndicatorSection()]
@@ -148,10 +195,10 @@ class SweepPanel(Panel):
             self._listed.sort(
                 key=order, reverse=header.sortIndicatorOrder() == Qt.SortOrder.DescendingOrder
             )
-        lines = [
-            [summary_text(*item) for item in summaries[outcome].items()] for outcome in self._listed
-        ]
-        self._table.fill_rows([HEADINGS.get(key, key) for key in keys], lines)
+        lines = [[_text(key, summaries[own][key], own) for key in keys] for own in self._listed]
+        score = score_name(outcomes[0].trial.problem) if outcomes else ""
+        headings = [HEADINGS.get(key) or OPTIONS[key].label.replace(" ", "\n", 1) for key in keys]
+        self._table.fill_rows([heading.format(score=score) for heading in headings], lines)
 
     def _open_cell(self, x: float, y: float) -> None:
         grid = sweep_grid(self._sweep.trials) if self._sweep.outcomes else []
@@ -168,7 +215,7 @@ class SweepPanel(Panel):
         self._sweep.open(outcome, int(np.argsort(outcome.losses[-1])[outcome.runs // 2]))
 
     def _save_table(self) -> None:
-        summaries = [outcome.summary() for outcome in self._listed]
+        summaries = [_figures(outcome) for outcome in self._listed]
         if summaries and (path := ask_where_to_save(self, "Save Table", "sweep", {"csv": "CSV"})):
             text = csv_text(summaries[0], [summary.values() for summary in summaries])
             self.models.write(path, partial(write_atomically, path, text.encode(CSV_ENCODING)))

@@ -1,17 +1,22 @@
 """The loss curve, live, with the scores above it and the timeline beneath."""
 
+from functools import partial
 from math import inf
 
+from matplotlib.figure import Figure
 from PySide6.QtCore import QSignalBlocker, QTimer
 from PySide6.QtGui import QMouseEvent
-from PySide6.QtWidgets import QFrame
+from PySide6.QtWidgets import QFrame, QGridLayout
 
 from engine.data.task import Task
 from engine.plots.figures import LOSS_SIZE, loss_drawing
-from engine.plots.loss import LossPlot, own_traces
-from engine.training.metrics import Scores, score_name
+from engine.plots.loss import LossPlot, Trace, own_traces, score_traces
+from engine.plots.palette import Theme
+from engine.training.metrics import Scores, score_name, score_text
 from engine.training.problem import Problem
+from engine.training.run import Run
 from heni_gui.models.bundle import Models
+from heni_gui.models.scores import ScoreCurve
 from heni_gui.models.workspace import Workspace
 from heni_gui.views.plots.canvas import LiveCanvas, left_held
 from heni_gui.views.plots.pictures import Picture, offer_picture
@@ -21,7 +26,6 @@ from heni_gui.views.widgets.basics import (
     button,
     column,
     describe,
-    label,
     row,
     styled,
     switch,
@@ -44,11 +48,11 @@ def scores_in_words(problem: Problem, scores: Scores) -> tuple[str, str]:
         rows = len(problem.rows["train"])
         return losses, f"Correct {round(scores.train_score * rows)} / {rows}"
 
-    def figure(score: float) -> str:
-        return f"{score:.1%}" if classes else f"{score:z.3f}" if score > -100 else f"{score:.2g}"
-
-    test = "" if scores.test_score is None else f" · test {figure(scores.test_score)}"
-    return losses, f"{score_name(problem).capitalize()} {figure(scores.train_score)}{test}"
+    test = "" if scores.test_score is None else f" · test {score_text(problem, scores.test_score)}"
+    return (
+        losses,
+        f"{score_name(problem).capitalize()} {score_text(problem, scores.train_score)}{test}",
+    )
 
 
 class LossCanvas(LiveCanvas):
@@ -73,7 +77,18 @@ class LossView(QFrame):
         self._models, space = models, models.space
         self.canvas = describe(LossCanvas(space), "loss_curve", "Loss curve", "")
         self._loss, self._score = Line(name="loss_figures"), Line(name="score")
-        self._measure = label(role="heading", name="score_name")
+        self._curve = ScoreCurve(space, models.scene)
+        self._curve.changed.connect(self._show)
+        self._of_loss = button(
+            "Loss", "loss_name", "Draw the loss.", partial(self._watch_score, False), "toggle"
+        )
+        tip = "Draw this score over time, in place of the loss."
+        self._measure = button(
+            "Score", "score_name", tip, partial(self._watch_score, True), "toggle"
+        )
+        for toggle in (self._of_loss, self._measure):
+            toggle.setCheckable(True)
+        self._of_loss.setChecked(True)
         self._log = switch("Log", "log", "Show the loss on a logarithmic axis.", self._show)
         tip = "Drag to see the network as it was. Train goes on from there."
         self._timeline = describe(Slider(0), "timeline", "Timeline", tip)
@@ -83,10 +98,20 @@ class LossView(QFrame):
         self._clock.timeout.connect(self._replay_next)
         self._replayed = 0.0
 
-        heading = row(label("Loss", "heading"), (self._loss, 1), self._log, spacing=8)
-        scores = row(self._measure, (self._score, 1), spacing=8)
+        heading = QGridLayout()
+        heading.setHorizontalSpacing(8)
+        heading.setVerticalSpacing(1)
+        for widget, place in (
+            (self._of_loss, (0, 0)),
+            (self._loss, (0, 1)),
+            (self._log, (0, 2)),
+            (self._measure, (1, 0)),
+            (self._score, (1, 1, 1, 2)),
+        ):
+            heading.addWidget(widget, *place)
+        heading.setColumnStretch(1, 1)
         footer = row(self._replay, (self._timeline, 1), spacing=8)
-        self.setLayout(column(heading, scores, (self.canvas, 1), footer, spacing=2, margin=9))
+        self.setLayout(column(heading, (self.canvas, 1), footer, spacing=2, margin=9))
         offer_picture(self.canvas, models, "loss", self._picture)
         self._next_epoch = 0.0  # at which the curve will have grown visibly
         space.moment_changed.connect(self._show_growth)
@@ -104,6 +129,20 @@ class LossView(QFrame):
         self._stop_replay()
         self._show()
 
+    def _watch_score(self, watched: bool) -> None:
+        self._of_loss.setChecked(not watched)
+        self._measure.setChecked(watched)
+        self._log.setVisible(not watched)
+        self._curve.watch(watched)
+        self._show()
+
+    def _traces(self, run: Run) -> tuple[list[Trace], str]:
+        """The curves, and the name of their score if they are no losses."""
+        if not self._curve.watched:
+            return own_traces(run), ""
+        points = self._curve.points
+        return [] if points is None else score_traces(points), score_name(run.problem)
+
     def _show_growth(self) -> None:
         space = self._models.space
         if not (space.running and space.run) or space.run.latest.epoch >= self._next_epoch:
@@ -112,14 +151,16 @@ class LossView(QFrame):
     def _show(self) -> None:
         space = self._models.space
         run, moment, settings = space.run, space.moment, space.setup.settings
-        traces, changes, end, cursor = [], [], settings.epochs or inf, None
+        traces: list[Trace] = []
+        changes, end, cursor, measure = [], settings.epochs or inf, None, ""
         if run and moment:
-            traces, changes = own_traces(run), run.changes
+            (traces, measure), changes = self._traces(run), run.changes
             if settings.epochs:
                 end = settings.epochs * max(1, -(-run.latest.epoch // settings.epochs))
             cursor = moment.epoch if space.rewound else None
         plot = self.canvas.plot_in(self._models.appearance.theme, LossPlot)
-        self.canvas.refresh(plot.show(traces, self._log.isChecked(), end, "epoch", changes, cursor))
+        log = self._log.isChecked() and not measure
+        self.canvas.refresh(plot.show(traces, log, end, "epoch", changes, cursor, measure))
         step = VISIBLE_GROWTH * plot.axes.get_xlim()[1]
         self._next_epoch = run.latest.epoch + min(step, run.latest.epoch / 20) if run else 0
         if not space.running:
@@ -143,7 +184,7 @@ class LossView(QFrame):
         )
         self._loss.say(losses)
         measure, _, figure = score.partition(" ")
-        self._measure.setText(measure)
+        self._measure.setText(measure or self._measure.text())
         self._score.say(figure)
         if not self._timeline.isSliderDown():
             self._show_timeline()
@@ -185,4 +226,10 @@ class LossView(QFrame):
         run = self._models.space.run
         if run is None:
             return None
-        return loss_drawing(run.up_to(run.latest), self._log.isChecked()), LOSS_SIZE
+        traces, measure = self._traces(run)
+
+        def draw_score(figure: Figure, theme: Theme) -> None:
+            LossPlot(figure, theme).show(traces, end=max(1, run.latest.epoch), measure=measure)
+
+        of_loss = loss_drawing(run.up_to(run.latest), self._log.isChecked())
+        return draw_score if measure else of_loss, LOSS_SIZE

@@ -4,6 +4,7 @@ from collections.abc import Callable, Sequence
 from typing import Any
 
 from PySide6.QtCore import QAbstractTableModel, QModelIndex, QObject, QPersistentModelIndex, Qt
+from PySide6.QtGui import QResizeEvent
 from PySide6.QtWidgets import QTableView
 
 from heni_gui.views.widgets.basics import describe, tooltip
@@ -52,12 +53,16 @@ def tidy(table: QTableView, zoom: float = 1.0) -> None:
     table.verticalHeader().setMinimumSectionSize(10)
     table.verticalHeader().setDefaultSectionSize(round(21 * zoom))
     table.horizontalHeader().setHighlightSections(False)
-    table.horizontalHeader().setDefaultAlignment(Qt.AlignmentFlag.AlignLeft)
+    table.horizontalHeader().setDefaultAlignment(
+        Qt.AlignmentFlag.AlignLeft | Qt.AlignmentFlag.AlignBottom
+    )
 
 
 class Grid(QTableView):
-    def __init__(self, name: str, title: str, tip: str) -> None:
+    def __init__(self, name: str, title: str, tip: str, fits: bool = False) -> None:
+        """One that `fits` narrows its widest columns, where another would scroll sideways."""
         super().__init__()
+        self._fits, self._widths = fits, list[int]()
         describe(self, name, title, tip)
         self._cells = _Cells(self)
         self.setModel(self._cells)
@@ -84,10 +89,28 @@ class Grid(QTableView):
         cells.endResetModel()
         self.verticalHeader().setVisible(row_name is not None)
         self.verticalHeader().setDefaultSectionSize(metrics.height() + 7)
+        self._widths = []
         for column, heading in enumerate(headings[:40]):
-            texts = [heading, *(cell(row, column) for row in range(min(rows, 12)))]
-            self.setColumnWidth(column, min(220, max(map(metrics.horizontalAdvance, texts)) + 16))
+            texts = [*heading.split("\n"), *(cell(row, column) for row in range(min(rows, 12)))]
+            self._widths.append(min(220, max(map(metrics.horizontalAdvance, texts)) + 14))
         self.horizontalHeader().setStretchLastSection(True)
+        self._set_widths()
+
+    def resizeEvent(self, event: QResizeEvent) -> None:
+        super().resizeEvent(event)
+        if self._fits:
+            self._set_widths()
+
+    def _set_widths(self) -> None:
+        widest = max(self._widths, default=0)
+        while (
+            self._fits
+            and widest > 30
+            and sum(min(own, widest) for own in self._widths) > self.viewport().width()
+        ):
+            widest -= 2
+        for column, width in enumerate(self._widths):
+            self.setColumnWidth(column, min(width, widest))
 
     def fill_rows(self, headings: Sequence[str], rows: Sequence[Sequence[str]]) -> None:
         self.fill(headings, len(rows), lambda row, column: rows[row][column])

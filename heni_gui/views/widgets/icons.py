@@ -22,6 +22,7 @@ SHAPES = {
     "digit": '<rect x="4" y="4" width="16" height="16" rx="2"/><path d="M9 8.5h6l-3.5 7.5"/>',
     "grow": '<path d="M14 5h5v5M19 5l-5.5 5.5M10 19H5v-5M5 19l5.5-5.5"/>',
     "shrink": '<path d="M13.5 5.5v5h5M19 5l-5.5 5.5M10.5 18.5v-5h-5M5 19l5.5-5.5"/>',
+    "pin": '<path d="M9 4h6l-1 6 3.5 4h-11L10 10z" fill="currentColor"/><path d="M12 14v6"/>',
     "close": '<path d="M7 10l5 5 5-5"/>',
     "table": '<rect x="4" y="5" width="16" height="14" rx="2"/>'
     '<path d="M4 10h16M4 14.5h16M14 5v14"/>',

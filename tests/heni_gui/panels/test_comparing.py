@@ -60,7 +60,7 @@ def test_a_race_starts_all_modes_alike_and_draws_their_paths(user):
     panel = user.panel("race")
     user.click("start_race")
     user.settle()
-    assert [(row[0], row[2]) for row in user.cells("standings")] == [
+    assert [(row[0], row[4]) for row in user.cells("standings")] == [
         ("Stochastic", "3,750"),
         ("Mini-batch", "380"),
         ("Batch", "10"),
@@ -163,3 +163,54 @@ def test_a_cancelled_sweep_keeps_what_finished_and_a_huge_one_is_refused(user):
     user.settle()
     assert "299 combinations" in user.text("advice")
     assert len(user.cells("sweep_table")) == 1
+
+
+def headings(user, name):
+    model = user.find(name).model()
+    titles = (model.headerData(at, Qt.Orientation.Horizontal) for at in range(model.columnCount()))
+    return [" ".join(title.split()) for title in titles]
+
+
+def test_an_overfitted_run_does_not_look_best(user):
+    user.lesson(10)
+    user.click("end_lesson")
+    user.train()
+    user.click("reset_button")
+    user.more()
+    user.type("l2", 0.03)
+    user.train()
+    user.panel("runs")
+    assert headings(user, "runs")[:4] == [
+        "What differs",
+        "Test loss",
+        "Test accuracy",
+        "Training loss",
+    ]
+    cured, overfitted = user.cells("runs")
+    assert (cured[0], overfitted[0]) == ("L2 0.03", "L2 0")
+    assert float(cured[1]) < float(overfitted[1]) and float(cured[3]) > float(overfitted[3])
+    assert user.text("score").endswith(cured[2])
+    assert user.find("comparison").figure.axes[0].get_ylabel() == "Test loss"
+    user.type_cell("runs", 0, 0, "mine")
+    user.settle()
+    assert user.cells("runs")[0][:2] == ["mine", "L2 0.03"]
+
+
+def test_a_race_and_a_sweep_give_test_figures_and_fill_their_axes(user):
+    user.data("iris")
+    user.train()
+    expected = [user.text("loss_figures").split()[-1], user.text("score").split()[-1]]
+    panel = user.panel("race")
+    user.click("start_race")
+    user.settle()
+    assert user.cells("standings")[1][:3] == ["Mini-batch", *expected]
+    heights = np.concatenate([line.get_ydata() for line in panel.canvas.plot.moving[:3]])
+    assert np.ptp(heights) > 0.8 * np.ptp(panel.canvas.plot.axes.get_ylim())
+    user.panel("sweep")
+    assert user.text("values_0") == "25, 50, 100, 200"
+    user.type("sweep_seeds", 1)
+    user.click("start_sweep")
+    user.settle()
+    assert headings(user, "sweep_table")[3:5] == ["Test loss", "Test accuracy"]
+    loss, score = user.cells("sweep_table")[2][3:5]
+    assert (float(loss), score) == (float(expected[0]), expected[1])

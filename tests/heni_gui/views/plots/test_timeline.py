@@ -1,5 +1,7 @@
 import numpy as np
+import pytest
 
+from engine.training.metrics import evaluate
 from tests.driver import Key
 
 
@@ -69,3 +71,23 @@ def test_replay_goes_through_the_run_and_stops_at_its_end(user):
     user.click("replay")
     user.wait(lambda: 5 in seen)
     assert seen == [0, 1, 2, 3, 4, 5]
+
+
+@pytest.mark.parametrize(("data", "name"), [("circle", "Accuracy"), ("plane", "R²")])
+def test_the_curve_switches_to_the_score(user, data, name):
+    user.data(data)
+    user.type("epochs", 30)
+    user.click("score_name")
+    user.train()
+    plot, run = user.window.loss.canvas.plot, user.space.run
+    assert plot.axes.get_ylabel() == name
+    train, test = plot.moving[:2]
+    for epoch in (0, 2, 30):
+        scores = evaluate(run.problem, run.network(run.nearest(epoch)))
+        at = list(train.get_xdata()).index(epoch)
+        assert (train.get_ydata()[at], test.get_ydata()[at]) == (
+            scores.train_score,
+            scores.test_score,
+        )
+    user.click("loss_name")
+    assert plot.moving[0].get_ydata()[-1] == run.latest.record.train
