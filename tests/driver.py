@@ -206,6 +206,16 @@ class Driver:
         QTest.keyClick(editor, Key.Key_Return)
         spin(0)
 
+    def choose_in_cell(self, name, row, column, text):
+        table = self.reach(name)
+        index = table.model().index(row, column)
+        table.scrollTo(index)
+        QTest.mouseClick(table.viewport(), LEFT, pos=table.visualRect(index).center())
+        chooser = table.indexWidget(index)
+        chooser.setCurrentIndex(chooser.findText(text))
+        chooser.activated.emit(chooser.currentIndex())
+        spin(0)
+
     def cells(self, name):
         model = self.find(name).model()
         columns = range(model.columnCount())

@@ -35,6 +35,7 @@ from heni_gui.views.network.graph import Graph
 from heni_gui.views.plots.canvas import LiveCanvas
 from heni_gui.views.plots.static_plot import StaticPlot
 from heni_gui.views.widgets import dialogs
+from heni_gui.views.widgets.cell_styles import CHOICES
 from heni_gui.views.widgets.controls import OptionChoice, OptionCount, OptionNumber
 from tests.driver import LEFT, Driver, Key, spin
 
@@ -172,12 +173,8 @@ class Walk:
             item = table.item(
                 random.randrange(table.rowCount()), random.randrange(table.columnCount())
             )
-            if (
-                item
-                and item.data(Qt.ItemDataRole.CheckStateRole) is not None
-                and random.random() < 0.7
-            ):
-                item.setCheckState(random.choice([Qt.CheckState.Checked, Qt.CheckState.Unchecked]))
+            if item and item.data(CHOICES):
+                item.setText(random.choice(item.data(CHOICES)))
             elif item and item.flags() & Qt.ItemFlag.ItemIsEditable:
                 item.setText(random.choice(TYPED))
 

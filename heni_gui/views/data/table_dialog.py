@@ -1,5 +1,6 @@
 """The preview of a table: its rows as read, and each column's role and kind."""
 
+from collections.abc import Iterable
 from typing import Any
 
 from PySide6.QtCore import QSignalBlocker, Qt
@@ -29,16 +30,16 @@ from heni_gui.views.widgets.basics import (
     describe,
     label,
     row,
-    tooltip,
-    with_menu,
 )
+from heni_gui.views.widgets.cell_styles import CHOICES, Fields
 from heni_gui.views.widgets.grid import Grid, tidy
 
 NAME, ROLE, KIND, WHY = range(4)
-ROLES = {"input": "input", "target": "target", "ignored": "left out"}
+ROLES = {"input": "Input", "target": "Target", "ignored": "Left out"}
+KINDS = {"number": "Number", "category": "Category"}
+LISTS = {"Input": "use", "Left out": "ignore", "Number": "numeric", "Category": "categorical"}
+SHORT_NAME = 18  # letters that are sure to fit on one line
 PLAIN = Qt.ItemFlag.ItemIsEnabled | Qt.ItemFlag.ItemIsSelectable
-TICKABLE = PLAIN | Qt.ItemFlag.ItemIsUserCheckable
-TICK, STATES = Qt.ItemDataRole.CheckStateRole, (Qt.CheckState.Unchecked, Qt.CheckState.Checked)
 OPPOSITES = {"use": "ignore", "ignore": "use", "categorical": "numeric", "numeric": "categorical"}
 
 
@@ -70,27 +71,26 @@ class TableDialog(QDialog):
         self._sheet.offer({name: name for name in table.sheets}, table.sheet)
         sheet = box(row(label("Sheet", "muted"), self._sheet))
         self._encoding = choice(
-            "encoding", "Encoding", OPTIONS["encoding"].help, self._read_again, 16
+            "encoding", "Encoding", OPTIONS["encoding"].help, self._read_again, 26
         )
         self._encoding.offer({table.encoding: table.encoding} | ENCODING_LABELS, table.encoding)
         encoding = box(row(label("Encoding", "muted"), self._encoding))
         for part, applies in ((sheet, len(table.sheets) > 1), (encoding, table.encoding)):
             if not (applies and table.path):
                 part.hide()
-        tip = "Predict more than one column at once."
-        self._also = button("and ▾", "more_targets", tip)
-        self._also_menu = with_menu(self._also)
-        self._also_menu.aboutToShow.connect(self._list_more_targets)
-        tip = "Untick a column to leave it out. Tick its kind to read it as categories."
+        self._also = label(role="muted")
+        tip = "Choose each column's role and kind. Several columns can be targets."
         self._columns = describe(QTableWidget(len(table.names), 4), "columns", "Columns", tip)
         tidy(self._columns, models.appearance.zoom)
-        self._columns.setHorizontalHeaderLabels(
-            ["Column", "Role", "Kind (tick for category)", "Why"]
-        )
+        Fields(self._columns, models.appearance, ROLE, KIND)
+        self._columns.setWordWrap(True)
+        self._columns.setVerticalScrollMode(QTableWidget.ScrollMode.ScrollPerPixel)
+        self._columns.verticalHeader().setDefaultSectionSize(round(26 * models.appearance.zoom))
+        self._columns.setHorizontalHeaderLabels(["Column", "Role", "Kind", "Why"])
         self._columns.horizontalHeader().setStretchLastSection(True)
-        for index, width in ((NAME, 190), (ROLE, 90), (KIND, 165)):
+        for index, width in ((NAME, 190), (ROLE, 100), (KIND, 105)):
             self._columns.setColumnWidth(index, round(width * models.appearance.zoom))
-        self._columns.itemChanged.connect(self._ticked)
+        self._columns.itemChanged.connect(self._chosen)
         preview = Grid("preview", "Rows", "The rows as they were read.")
         preview.fill(
             table.names, len(table), table.cell, lambda index: str(table.row_numbers[index])
@@ -98,7 +98,7 @@ class TableDialog(QDialog):
         self._notes = describe(
             QPlainTextEdit(readOnly=True), "notes", "Notes", "What was guessed, and why."
         )
-        self._notes.setFixedHeight(round(84 * models.appearance.zoom))
+        self._notes.setFixedHeight(round(70 * models.appearance.zoom))
         self._notes.setTabChangesFocus(True)
         self._problem = label(role="warning", name="problem", wrap=True)
         tip = "Read the mixed columns as numbers. Their words then count as missing."
@@ -116,39 +116,25 @@ class TableDialog(QDialog):
             label("Predict", "heading"),
             self._target,
             self._also,
-            label("as", "muted"),
             self._task,
-            sheet,
-            encoding,
             STRETCH,
             size,
             spacing=8,
         )
-        cards = [(box(column(part, margin=6), "card"), 1) for part in (self._columns, preview)]
-        foot = row((self._problem, 1), self._as_numbers, buttons)
-        self.setLayout(column(top, *cards, self._notes, foot, spacing=8, margin=12))
+        cards = [
+            (box(column(part, margin=6), "card"), share)
+            for part, share in ((self._columns, 2), (preview, 1))
+        ]
+        foot = row(sheet, encoding, STRETCH, self._as_numbers, buttons, spacing=8)
+        self.setLayout(column(top, *cards, self._notes, self._problem, foot, spacing=8, margin=12))
         self.resize(min(900, parent.width() - 40), min(640, parent.height() - 40))
         self._show()
+        self._columns.horizontalHeader().sectionResized.connect(self._fit_lines)
         self._use.setFocus()
 
     def _choose(self) -> None:
         targets = (self._target.value(), *self._reading.targets[1:])
         self._options |= {"target": targets, "task": self._task.value()}
-        self._show()
-
-    def _list_more_targets(self) -> None:
-        self._also_menu.clear()
-        for name in self._table.names:
-            if name != self._reading.targets[0]:
-                action = self._also_menu.addAction(name.replace("&", "&&"))
-                action.setCheckable(True)
-                action.setChecked(name in self._reading.targets)
-                action.triggered.connect(lambda _=False, name=name: self._toggle_target(name))
-
-    def _toggle_target(self, name: str) -> None:
-        targets = self._reading.targets
-        others = tuple(other for other in targets if other != name)
-        self._options["target"] = others if name in targets else (*targets, name)
         self._show()
 
     def _read_again(self) -> None:
@@ -162,13 +148,19 @@ class TableDialog(QDialog):
             self._options[each] = tuple(other for other in self._options[each] if other != name)
         self._options[option] += (name,)
 
-    def _ticked(self, item: QTableWidgetItem) -> None:
-        on, off = ("use", "ignore") if item.column() == ROLE else ("categorical", "numeric")
-        self._options["target"] = self._reading.targets  # so that a new guess cannot move it
-        self._put_in(
-            on if item.checkState() == Qt.CheckState.Checked else off, self._table.names[item.row()]
-        )
-        self._show()
+    def _chosen(self, item: QTableWidgetItem) -> None:
+        name, targets = self._table.names[item.row()], self._reading.targets
+        if item.column() == ROLE:
+            targets = tuple(other for other in targets if other != name)
+        if item.text() == ROLES["target"]:
+            targets += (name,)
+            self._options["ignore"] = tuple(n for n in self._options["ignore"] if n != name)
+        elif targets:
+            self._put_in(LISTS[item.text()], name)
+        self._options["target"] = targets or self._reading.targets  # no new guess may move it
+        self._show(item.row())
+        if not targets:
+            self._problem.setText("One column must be predicted. Choose another target first.")
 
     def _read_as_numbers(self) -> None:
         for own in self._reading.columns:
@@ -176,38 +168,38 @@ class TableDialog(QDialog):
                 self._put_in("numeric", own.name)
         self._show()
 
-    def _set_cell(self, line: int, index: int, text: str, ticked: bool | None = None) -> None:
+    def _set_cell(self, line: int, index: int, text: str, choices: Iterable[str] = ()) -> None:
         item = self._columns.item(line, index)
         if item is None:
             item = QTableWidgetItem()
             self._columns.setItem(line, index, item)
         item.setText(text)
-        item.setFlags(PLAIN if ticked is None else TICKABLE)
-        item.setData(TICK, None if ticked is None else STATES[ticked])
-        if index in (NAME, WHY):
-            item.setToolTip(tooltip(text))
+        item.setFlags(PLAIN | Qt.ItemFlag.ItemIsEditable if choices else PLAIN)
+        item.setData(CHOICES, list(choices))
 
-    def _show(self) -> None:
+    def _fit_lines(self) -> None:
+        """Long names and reasons wrap, and their lines grow to hold them."""
+        for line, own in enumerate(self._reading.columns):
+            if own.reason or len(own.name) > SHORT_NAME:
+                self._columns.resizeRowToContents(line)
+
+    def _show(self, edited: int | None = None) -> None:
         before = getattr(self, "_reading", None)
         self._reading: Understanding = understand(self._table, self._options)
         reading = self._reading
         self._target.offer({name: name for name in self._table.names}, reading.targets[0])
         more = len(reading.targets) - 1
-        self._also.setText(f"and {more} more ▾" if more else "and ▾")
+        self._also.setText(f"and {more} more, as" if more else "as")
         guessed = f" ({reading.task})" if self._options["task"] == "auto" else ""
         self._task.offer({"auto": f"Automatic{guessed}", **TASKS}, self._options["task"])
         with QSignalBlocker(self._columns):
             for line, own in enumerate(reading.columns):
-                if before is None or before.columns[line] != own:
+                if before is None or before.columns[line] != own or line == edited:
                     self._set_cell(line, NAME, own.name)
-                    self._set_cell(
-                        line,
-                        ROLE,
-                        ROLES[own.role],
-                        None if own.role == "target" else own.role == "input",
-                    )
-                    self._set_cell(line, KIND, own.kind, own.kind == "category")
+                    self._set_cell(line, ROLE, ROLES[own.role], ROLES.values())
+                    self._set_cell(line, KIND, KINDS[own.kind], KINDS.values())
                     self._set_cell(line, WHY, own.reason)
+        self._fit_lines()
         counts = [f"{name} ({count:,})" for name, count in (reading.classes or {}).items()]
         classes = [f"Classes: {listed(counts, 12)}."] if counts else []
         self._notes.setPlainText("\n".join([*classes, *reading.notes]))

@@ -45,11 +45,11 @@ def test_from_a_dropped_file_to_a_saved_prediction(user, fruit, files, tmp_path)
     user.drop(fruit)
     assert user.find("target").currentText() == "fruit"
     assert [row[1] for row in user.cells("columns")] == [
-        "left out",
-        "input",
-        "input",
-        "input",
-        "target",
+        "Left out",
+        "Input",
+        "Input",
+        "Input",
+        "Target",
     ]
     assert user.cells("preview")[0][4] == "=1+1"
     user.click("use_table")
@@ -113,7 +113,7 @@ def test_users_words_stay_text_in_every_panel(user, fruit):
 def test_roles_can_be_changed_in_the_preview(user, fruit):
     use(user, fruit)
     user.click("columns_button")
-    user.find("columns").item(3, 1).setCheckState(Qt.CheckState.Unchecked)
+    user.choose_in_cell("columns", 3, 1, "Left out")
     user.choose("target", "<b>")
     assert user.find("task").currentText() == "Automatic (regression)"
     user.click("use_table")
@@ -123,6 +123,17 @@ def test_roles_can_be_changed_in_the_preview(user, fruit):
     user.act("undo")
     user.settle()
     assert user.text("score_name") == "Accuracy"
+
+
+def test_the_only_target_keeps_its_role_and_a_kind_can_be_chosen(user, fruit):
+    user.drop(fruit)
+    user.choose_in_cell("columns", 4, 1, "Input")
+    assert user.cells("columns")[4][1] == "Target"
+    assert "Choose another target first" in user.text("problem")
+    user.choose_in_cell("columns", 2, 2, "Category")
+    user.click("use_table")
+    user.settle()
+    assert user.space.setup.settings.categorical == (NAMES[2],)
 
 
 def test_cells_can_be_pasted(user):
@@ -213,9 +224,7 @@ def test_text_that_fits_no_guess_asks_for_its_encoding(user, tmp_path):
 def test_several_targets_can_be_chosen(user, fruit):
     user.drop(fruit)
     user.choose("target", NAMES[1])
-    menu = user.find("more_targets").menu()
-    menu.aboutToShow.emit()
-    menu.actions()[1].trigger()
+    user.choose_in_cell("columns", 2, 1, "Target")
     user.click("use_table")
     user.settle()
     assert user.space.run.problem.target.names == (NAMES[1], NAMES[2])
