@@ -163,14 +163,14 @@ class Graph(QWidget):
         self._arrange()
 
     def describe_at(self, position: QPointF) -> str:
-        """The exact value, or the name, of what lies here."""
+        """The value, or the name, of what lies here."""
         run, diagram = self._space.run, self.diagram
         tile = diagram.tile_at(position.x(), position.y())
         which = diagram.parameter_at(position.x(), position.y()) if self._wired else None
         if run and which:
             name = parameter_name(run.problem, len(run.architecture.dense.sizes), which)
             value = run.network(self._space.moment).dense[which]
-            return f"{name} = {value:.9g}\nClick to type, or drag."
+            return f"{name} = {value:#.4g}\nClick to type, or drag."
         if tile and tile[0] == 0:
             verb = "on" if tile[1] in diagram.columns.off else "off"
             switch = f"\nClick to switch it {verb}." if diagram.columns.feature_keys else ""
@@ -179,7 +179,7 @@ class Graph(QWidget):
             bias = run.network(self._space.moment).dense[Parameter(tile[0] - 1, BIAS, tile[1])]
             state = f", {self._marks[tile]}" if tile in self._marks else ""
             name = neuron_name(run.problem, len(run.architecture.dense.sizes), *tile)
-            return f"{name}{state}\nBias {bias:.9g}"
+            return f"{name}{state}\nBias {bias:#.4g}"
         return ""
 
     def mouseMoveEvent(self, event: QMouseEvent) -> None:

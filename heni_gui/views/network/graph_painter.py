@@ -14,10 +14,10 @@ from engine.plots.graph_layout import edge_style, strengths
 from engine.plots.palette import NEGATIVE, POSITIVE, Theme
 from heni_gui.models.backprop import Spotlight
 from heni_gui.views.network.diagram import Diagram
+from heni_gui.views.network.plates import Plates
 
 Align = Qt.AlignmentFlag
 MARKS = {"dead": "✕", "saturated": "∼"}
-MOST_NUMBERED_EDGES = 6
 
 
 @lru_cache(maxsize=256)
@@ -237,25 +237,17 @@ class GraphPainter:
             painter.fillRect(QRectF(0, top, left, height), veil)
         if light.columns[1] < len(layout.xs) - 1:
             painter.fillRect(QRectF(right, top, self.size.width(), height), veil)
-        for column, (symbol, values) in light.neurons.items():
-            for rect, value in zip(self._live[column], values, strict=False):
-                self._paint_number(painter, QRectF(rect).center(), f"{symbol}{value:z.3g}")
-        if (
-            light.edges is not None and layout.pitch > 30 * layout.zoom
-        ):  # else numbers would overlap
-            drawn = self.diagram.parameters(light.columns[0])
-            few = len(drawn) - layout.shown[light.columns[1]] <= MOST_NUMBERED_EDGES
-            for which in drawn:
-                if which.source != BIAS and (few or which.target == light.target):
-                    spot = QPointF(*self.diagram.spot(which, 0.37))
-                    self._paint_number(
-                        painter, spot, f"{light.edges[which.source, which.target]:z.3g}"
-                    )
+        for plate, text in self.plates(light):
+            self._paint_number(painter, plate, text)
 
-    def _paint_number(self, painter: QPainter, centre: QPointF, text: str) -> None:
-        metrics = QFontMetrics(self.small)
-        plate = QRectF(0, 0, metrics.horizontalAdvance(text) + 7, metrics.height() + 1)
-        plate.moveCenter(centre)
+    def plates(self, light: Spotlight) -> list[tuple[QRectF, str]]:
+        tiles = [rect for rects in self.rects for rect in rects]
+        names = [QRect(0, 0, self.rects[0][0].left(), self.size.height())]
+        plates = Plates(self.diagram, tiles + names, QFontMetrics(self.small))
+        plates.number(light, self._live)
+        return plates.placed
+
+    def _paint_number(self, painter: QPainter, plate: QRectF, text: str) -> None:
         painter.setPen(QPen(QColor(self.theme.accent), 1))
         painter.setBrush(QColor(self.theme.card))
         painter.drawRoundedRect(plate, 4, 4)

@@ -30,14 +30,14 @@ def test_xor_can_be_typed_in_by_hand(user):
     assert [row[3] for row in user.cells("truth_table")] == ["0.000", "1.000", "1.000", "0.000"]
 
 
-def test_hovering_gives_exact_values(user):
+def test_hovering_gives_four_digits(user):
     user.train()
     network = user.space.run.network()
     assert user.graph.describe_at(user.spot(0, 1, 3)).startswith(
-        f"Weight x₂ → h₄ = {network.weights[0][1, 3]:.9g}"
+        f"Weight x₂ → h₄ = {network.weights[0][1, 3]:#.4g}\n"
     )
     assert user.graph.describe_at(user.spot(1, BIAS, 0)).startswith(
-        f"Bias of output = {network.biases[1][0]:.9g}"
+        f"Bias of output = {network.biases[1][0]:#.4g}\n"
     )
 
 
