@@ -36,6 +36,7 @@ class MainWindow(QMainWindow):
         self.setCentralWidget(centre)
         self.models = models = Models(self)
         self.files = FileCommands(self, models)
+        models.document.export_asked.connect(self.files.export)
         self.drawer = Drawer(models)
         self.menus = Menus(self, models, self.files, self.drawer)
         self._may_close = False

@@ -66,6 +66,7 @@ class Importance:
     name: str
     drop: float  # how far the score falls when this column is shuffled
     spread: float  # the standard deviation of that over the shuffles
+    column: int
 
 
 @dataclass(frozen=True, eq=False)
@@ -207,7 +208,7 @@ def _importances(
         with np.errstate(all="ignore"):
             drops = np.array([drop(column, order) for order in orders])
             mean, spread = np.nan_to_num([drops.mean(), drops.std()]).tolist()
-        found.append(Importance(inputs.columns[column].title, mean, spread))
+        found.append(Importance(inputs.columns[column].title, mean, spread, int(column)))
     sampled = [f"{count:,} of the {all_rows:,} rows"] * (count < all_rows)
     sampled += [f"{len(columns):,} of the {width:,} inputs"] * (len(columns) < width)
     note = f"To be quick, this is measured on {' and '.join(sampled)}." if sampled else ""

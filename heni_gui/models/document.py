@@ -46,6 +46,7 @@ class _State:
 class Document(QObject):
     changed = Signal()
     replaced = Signal()  # by New or Open
+    export_asked = Signal(str)  # by a panel, for one of the kinds in the Export menu
     would_replace = Signal(object, object)  # what a save would destroy, and how to insist
 
     def __init__(

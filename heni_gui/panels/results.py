@@ -9,11 +9,11 @@ from engine.data.dataset import Dataset
 from engine.plots.results import draw_results, results_in_words
 from heni_gui.models.bundle import Models
 from heni_gui.views.plots.static_plot import StaticPlot
-from heni_gui.views.widgets.basics import Line, choice, column, row
+from heni_gui.views.widgets.basics import Line, button, choice, column, row
 from heni_gui.views.widgets.grid import Grid
 from heni_gui.views.widgets.panel import UNTRAINED, Panel
 
-INPUTS_LISTED = 12
+INPUTS_LISTED = 3  # beside a wrong row: those that matter most
 
 
 def _share(value: float | None) -> str:
@@ -31,18 +31,22 @@ class ResultsPanel(Panel):
             "results_list", "List", "What the table lists.", self._show_table, 12
         )
         self._table = Grid(
-            "results_table", "Results", "The figures for each class, the worst rows, or the inputs."
+            "results_table", "Results", "Each class, the worst rows, or the inputs.", fits=True
         )
         self._note = Line("small", "importance_note")
         self._found: tuple[Results, Dataset] | None = None
         self._job = models.new_job()
         self._job.finished.connect(self._show)
+        tip = "Save these results, with the plots and the settings, as one page."
+        ask = partial(models.document.export_asked.emit, "report")
+        top = row((self._summary, 1), button("Save a report…", "save_report", tip, ask))
         left, right = (
             column((self._plot, 1), self._note, spacing=0),
             column(self._listing, (self._table, 1), spacing=2),
         )
-        self.setLayout(column(self._summary, (row((left, 2), (right, 1), spacing=10), 1)))
+        self.setLayout(column(top, (row((left, 3), (right, 2), spacing=10), 1)))
         self.follow_at_rest()
+        self.follow(self.space.names_changed)
 
     def refresh(self) -> None:
         run = self.space.run
@@ -83,15 +87,14 @@ class ResultsPanel(Panel):
             lines = [[own.name, f"{own.drop:z.3f} ± {own.spread:.3f}"] for own in found.importances]
             self._table.fill_rows(["Input", "Score lost"], lines)
         else:
-            inputs = data.inputs[:INPUTS_LISTED]
+            inputs = [own.column for own in found.importances[:INPUTS_LISTED]]
             lines = [
                 [str(data.row_number(own.row)), own.actual, own.predicted]
-                + [part.show(value) for part, value in zip(inputs, data.x[own.row], strict=False)]
+                + [data.inputs[at].show(data.x[own.row, at]) for at in inputs]
                 for own in found.mistakes
             ]
-            self._table.fill_rows(
-                ["Row", "Actual", "Predicted", *(part.name for part in inputs)], lines
-            )
+            names = [data.inputs[at].title for at in inputs]
+            self._table.fill_rows(["Row", "Actual", "Predicted", *names], lines)
 
     def hideEvent(self, event: QHideEvent) -> None:
         if self._job.busy:
