@@ -1,12 +1,14 @@
 """A data set made ready to learn from: split, encoded, and paired with an output and a loss."""
 
 from dataclasses import dataclass, field, replace
+from functools import cached_property
 
 import numpy as np
 
 from engine.arrays import Array
 from engine.data.dataset import Dataset
 from engine.data.encoding import InputCoding
+from engine.data.reach import Reach
 from engine.data.split import split
 from engine.data.target import TargetCoding
 from engine.data.task import Task, guess_task
@@ -33,6 +35,10 @@ class Problem:
     _encoded: dict[tuple[str, np.dtype], tuple[Array, Array]] = field(
         default_factory=dict, init=False, repr=False
     )
+
+    @cached_property
+    def reach(self) -> Reach:
+        return Reach.of(self.data, self.rows["train"])
 
     def encoded(self, part: str, dtype: np.dtype) -> tuple[Array, Array]:
         """A part's rows as the network takes them: x and y."""

@@ -20,7 +20,7 @@ def run(arguments: Namespace) -> int:
 
     trained = load(arguments.file).trained_run()
     table = read_to_predict(trained, arguments.table, arguments.sheet, arguments.encoding)
-    predictions = predict_table(trained.model(), table)
+    predictions = predict_table(trained.model(), table, trained.problem.reach)
     tell(predictions.notes)
     sys.stdout.write(predictions.csv())
     return 0

@@ -1,25 +1,28 @@
 """Use the network: type a row, draw a digit, or predict a whole table."""
 
 from math import inf
-from pathlib import Path
 
 import numpy as np
 from PySide6.QtCore import QSignalBlocker, Qt
 from PySide6.QtGui import QPixmap
-from PySide6.QtWidgets import QHeaderView, QLabel, QTableWidget, QTableWidgetItem
+from PySide6.QtWidgets import QHeaderView, QLabel, QStackedLayout, QTableWidget, QTableWidgetItem
 
 from engine.arrays import Array
+from engine.data.dataset import Column
 from engine.data.numerals import is_number
 from engine.data.tables.reading import TABLE_SUFFIXES
-from engine.digits import exact, readable
-from engine.disk import check_destination, write_atomically
-from engine.files.exports.csv_text import CSV_ENCODING
-from engine.files.exports.predictions import Predictions, predict_table, read_to_predict
-from engine.phrases import listed
+from engine.digits import exact
+from engine.files.exports.predictions import (
+    Predictions,
+    answer_text,
+    predict_table,
+    read_to_predict,
+)
 from engine.plots.palette import shades
 from engine.training.model import Model
 from heni_gui.models.bundle import Models
 from heni_gui.views.data.digit_pad import DigitPad
+from heni_gui.views.data.predicted_table import PredictedTable
 from heni_gui.views.network.graph_painter import as_image
 from heni_gui.views.widgets.basics import (
     STRETCH,
@@ -33,13 +36,14 @@ from heni_gui.views.widgets.basics import (
     row,
     tooltip,
 )
-from heni_gui.views.widgets.dialogs import ask_what_to_open, ask_where_to_save, has_answers
+from heni_gui.views.widgets.cell_styles import ALERT, CHOICES, Bars, Fields
+from heni_gui.views.widgets.dialogs import ask_what_to_open, has_answers
 from heni_gui.views.widgets.grid import Grid, tidy
 from heni_gui.views.widgets.panel import UNTRAINED, Panel
 
 WEIGHT_PICTURES = (5, 8)  # down and across
 WEIGHTS_HEIGHT = 135
-BAR = 10
+ONE_ACROSS = 6  # more inputs than this stand in pairs, so that they stay in view
 
 
 class PredictPanel(Panel):
@@ -48,11 +52,13 @@ class PredictPanel(Panel):
         tip = "Type a value for each input. They begin at typical values."
         self._inputs = describe(QTableWidget(0, 2), "one_row", "Inputs", tip)
         tidy(self._inputs)
-        self._inputs.setHorizontalHeaderLabels(["Input", "Value"])
+        self._inputs.horizontalHeader().hide()
         self._inputs.horizontalHeader().setSectionResizeMode(QHeaderView.ResizeMode.Stretch)
-        self._inputs.setEditTriggers(QTableWidget.EditTrigger.AllEditTriggers)
+        Fields(self._inputs, models.appearance, 1, 3)
         self._inputs.itemChanged.connect(self.outdate)
-        self._columns: object = None
+        self._columns: tuple[Column, ...] = ()
+        self._titles: list[str] = []
+        self._across = 1
         self._pad = DigitPad(models.appearance)
         self._pad.changed.connect(self._drawn)
         clear = button("Clear", "clear_pad", "Wipe the pad.", self._pad.clear)
@@ -72,36 +78,58 @@ class PredictPanel(Panel):
         self._answer = Line("figure", "prediction")
         self._remark = label(role="warning", name="prediction_remark", wrap=True)
         self._shares = Grid("shares", "Outputs", "The network's outputs for this row.")
-        tip = (
-            "Predict every row of a file, matching its columns by name, and save the result as CSV."
-        )
+        Bars(self._shares, models.appearance, 2)
+        tip = "Predict every row of a file, matching its columns by name."
         self._whole = button("Predict a table…", "predict_table", tip, self._predict_table)
         answer = column(
             row((self._answer, 1), self._whole), self._remark, (self._shares, 1), spacing=2
         )
-        self.setLayout(row(self._pictures, (self._inputs, 2), (answer, 3), spacing=16))
-        self.follow(models.scene.figures_changed)
+        self._table = PredictedTable(models)
+        self._pages = QStackedLayout(self)
+        self._pages.addWidget(box(row(self._pictures, (self._inputs, 1), (answer, 1), spacing=16)))
+        self._pages.addWidget(self._table)
+        for signal in (self._table.closed, self.space.run_changed):
+            signal.connect(self._show_one_row)
+        self.follow(models.scene.figures_changed, self.space.names_changed)
 
     def _model(self) -> Model | None:
         return self.space.run.model(self.space.moment) if self.space.run else None
 
+    def _field(self, index: int) -> QTableWidgetItem:
+        item = self._inputs.item(index // self._across, index % self._across * 2 + 1)
+        assert item is not None
+        return item
+
     def _set_values(self, texts: list[str]) -> None:
         with QSignalBlocker(self._inputs):
-            for line, text in enumerate(texts):
-                self._inputs.setItem(line, 1, QTableWidgetItem(text))
+            for index, text in enumerate(texts):
+                self._field(index).setText(text)
+
+    def _name_inputs(self, model: Model) -> None:
+        titles = [own.title for own in model.inputs.columns]
+        if titles != self._titles:
+            self._titles = titles
+            for index, title in enumerate(titles):
+                item = QTableWidgetItem(title)
+                item.setFlags(Qt.ItemFlag.ItemIsEnabled)
+                item.setToolTip(tooltip(title))
+                self._inputs.setItem(index // self._across, index % self._across * 2, item)
 
     def _list_inputs(self, model: Model) -> None:
         columns = self._columns = model.inputs.columns
-        tidy(self._inputs, self.models.appearance.zoom)
-        with QSignalBlocker(self._inputs):
-            self._inputs.setRowCount(len(columns))
-            for line, own in enumerate(columns):
-                item = QTableWidgetItem(own.name)
-                item.setFlags(Qt.ItemFlag.ItemIsEnabled)
-                item.setToolTip(
-                    tooltip(f"One of: {listed(own.labels)}" if own.labels else own.name)
-                )
-                self._inputs.setItem(line, 0, item)
+        self._titles = []
+        self._across = 2 if len(columns) > ONE_ACROSS and not self._pictures.isVisible() else 1
+        self._inputs.verticalHeader().setDefaultSectionSize(round(26 * self.models.appearance.zoom))
+        self._inputs.setRowCount(0)
+        self._inputs.setColumnCount(2 * self._across)
+        self._inputs.setRowCount(-(-len(columns) // self._across))
+        for index in range(self._inputs.rowCount() * self._across):
+            item = QTableWidgetItem()
+            if index >= len(columns):
+                item.setFlags(Qt.ItemFlag.NoItemFlags)
+            elif seen := model.inputs.seen[index]:
+                item.setData(CHOICES, [columns[index].show(code) for code in seen])
+            self._inputs.setItem(index // self._across, index % self._across * 2 + 1, item)
         # The answer is worked out from this text, so the user's own numbers keep every digit.
         made_up = self.space.data is not None and self.space.data.origin == "generated"
         self._set_values(
@@ -113,7 +141,7 @@ class PredictPanel(Panel):
 
     def _drawn(self) -> None:
         data = self.space.data
-        if data is not None and data.picture and self._inputs.rowCount() == len(data.inputs):
+        if data is not None and data.picture and len(self._columns) == len(data.inputs):
             strongest = float(np.nanmax(data.x[:200]))
             self._set_values(
                 [f"{share * strongest:.3g}" for share in self._pad.ink(*data.picture).flat]
@@ -122,15 +150,23 @@ class PredictPanel(Panel):
 
     def _typed_row(self, model: Model) -> list[object]:
         cells: list[object] = []
-        for line, own in enumerate(model.inputs.columns):
-            item = self._inputs.item(line, 1)
-            text = item.text().strip() if item else ""
+        for index, own in enumerate(model.inputs.columns):
+            text = self._field(index).text().strip()
             try:
                 is_read = model.inputs.allows_gaps or ("," not in text and is_number(text))
                 cells.append(text if is_read else read_number(text, most=inf))
             except ValueError as error:
-                raise ValueError(f"{own.name}: {error}") from None
+                raise ValueError(f"{own.title}: {error}") from None
         return cells
+
+    def _mark_far_values(self, x: Array) -> list[str]:
+        assert self.space.run is not None
+        reach = self.space.run.problem.reach
+        (far,) = reach.is_far(x)
+        with QSignalBlocker(self._inputs):
+            for index, is_far in enumerate(far.tolist()):
+                self._field(index).setData(ALERT, is_far)
+        return [reach.warning(far)] if far.any() else []
 
     def refresh(self) -> None:
         model = self._model()
@@ -139,10 +175,13 @@ class PredictPanel(Panel):
         answer = remark = ""
         lines: list[list[str]] = []
         if model:
-            if model.inputs.columns != self._columns:
-                self._list_inputs(model)
+            with QSignalBlocker(self._inputs):
+                if model.inputs.columns != self._columns:
+                    self._list_inputs(model)
+                self._name_inputs(model)
             try:
                 x, notes = model.inputs.parse([self._typed_row(model)])
+                notes += self._mark_far_values(x)
                 answer, lines = _in_words(model, model.predict(x))
                 remark = " ".join([*notes, *[UNTRAINED] * self.space.shows_random_weights])
             except ValueError as error:
@@ -180,38 +219,28 @@ class PredictPanel(Panel):
             return
 
         def predict() -> Predictions:
-            return predict_table(run.model(), read_to_predict(run, source))
+            return predict_table(run.model(), read_to_predict(run, source), run.problem.reach)
+
+        def show(predictions: Predictions) -> None:
+            self._table.show_predictions(predictions, source, run.latest.epoch)
+            self._pages.setCurrentWidget(self._table)
 
         self.space.noticed.emit(f"Predicting {source.name}…")
-        self.models.queue.run(predict, "", lambda predictions: self._save(predictions, source))
+        self.models.queue.run(predict, f"Predicted {source.name}.", show)
 
-    def _save(self, predictions: Predictions, source: Path) -> None:
-        path = ask_where_to_save(
-            self, "Save Predictions", f"{source.stem} predictions", {"csv": "CSV"}
-        )
-        if path is None:
-            return
-
-        def write() -> None:
-            check_destination(path, source)
-            write_atomically(path, predictions.csv().encode(CSV_ENCODING))
-
-        self.models.write(path, write, " ".join(predictions.notes))
+    def _show_one_row(self) -> None:
+        self._pages.setCurrentIndex(0)
 
 
 def _in_words(model: Model, outputs: Array) -> tuple[str, list[list[str]]]:
     """The answer, and a line for each output."""
     target = model.target
-    answers = [
-        readable(a) if isinstance(a, float) else str(a) for a in target.answers(outputs)[0].tolist()
-    ]
+    answers = map(answer_text, target.answers(outputs)[0].tolist())
     answer = ", ".join(
-        f"{own.name} = {text}" for own, text in zip(target.columns, answers, strict=True)
+        f"{own.title} = {text}" for own, text in zip(target.columns, answers, strict=True)
     )
     names, (row_shares,) = target.class_shares(outputs)
     shares = list(zip(names, row_shares.tolist(), strict=True))
     if len(target.columns) == 1:
         shares.sort(key=lambda pair: -pair[1])
-    return answer, [
-        [name, f"{share:.3f}", "▬" * round(BAR * min(max(share, 0), 1))] for name, share in shares
-    ]
+    return answer, [[name, f"{share:.3f}", str(share)] for name, share in shares]

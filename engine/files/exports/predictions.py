@@ -10,6 +10,7 @@ from engine.arrays import Array
 from engine.data.column_names import are_default_names, name_key, unique_names
 from engine.data.dataset import Column
 from engine.data.numerals import CURRENCIES, split_unit
+from engine.data.reach import Reach
 from engine.data.sources import table_of
 from engine.data.tables.cells import Cells
 from engine.data.tables.guesses import mostly_numbers, plain_number_row
@@ -32,6 +33,14 @@ class Predictions:
     answers: Array  # (rows, targets): labels, or values in the user's units
     probabilities: Array  # (rows, classes); it has no columns in regression
     notes: tuple[str, ...]
+    far: Array  # for each row, whether an input lies far outside the training rows
+
+    def added_text(self, row: int, column: int) -> str:
+        """A cell of the added columns, short enough for the screen."""
+        answers = self.answers[row].tolist()
+        if column >= len(answers):
+            return f"{self.probabilities[row, column - len(answers)]:.3f}"
+        return answer_text(answers[column])
 
     def csv(self) -> str:
         # The new columns keep their names; an earlier prediction in the table is renumbered.
@@ -45,11 +54,15 @@ class Predictions:
             cells = zip(*(column.texts(rows) for column in self.table.columns), strict=True)
             added = self.answers[rows].tolist(), self.probabilities[rows].tolist()
             for own, answers, shares in zip(cells, *added, strict=True):
-                yield [*own, *map(_answer_text, answers), *(f"{share:.6g}" for share in shares)]
+                yield [
+                    *own,
+                    *[answer_text(answer, 10) for answer in answers],
+                    *(f"{share:.6g}" for share in shares),
+                ]
 
 
-def _answer_text(answer: object) -> str:
-    return readable(answer, 10) if isinstance(answer, float) else str(answer)
+def answer_text(answer: object, digits: int = 6) -> str:
+    return readable(answer, digits) if isinstance(answer, float) else str(answer)
 
 
 def input_names(model: Model) -> tuple[str, ...]:
@@ -71,7 +84,7 @@ def read_to_predict(
     )
 
 
-def predict_table(model: Model, table: Table) -> Predictions:
+def predict_table(model: Model, table: Table, reach: Reach | None = None) -> Predictions:
     columns, notes = _match(model, table)
     block = max(1, BLOCK_CELLS // len(columns))
     values = []
@@ -83,10 +96,19 @@ def predict_table(model: Model, table: Table) -> Predictions:
             notes += _check_numbers(learnt, cells, table, model.inputs.allows_gaps)
         values.append(cells.numbers if learnt.labels is None else _codes(learnt, cells))
     outputs = np.empty((len(table), len(model.target.names)))
+    far_rows, far_columns = np.zeros(len(table), bool), np.zeros(len(columns), bool)
     for start in range(0, len(table), block):
         x = np.array([own[start : start + block] for own in values], float).T
         outputs[start : start + block] = model.predict(x)
+        if reach:
+            far = reach.is_far(x)
+            far_rows[start : start + block] = far.any(axis=1)
+            far_columns |= far.any(axis=0)
     notes += model.inputs.unseen_notes(values)
+    if reach and far_rows.any():
+        notes.append(
+            f"{reach.warning(far_columns)} That holds for {counted(int(far_rows.sum()), 'row')}."
+        )
     gaps = [(cells.name, np.isnan(own).sum()) for cells, own in zip(columns, values, strict=True)]
     if filled := [f"{count:,} in {name}" for name, count in gaps if count]:
         notes.append(f"Missing cells are filled in as in training: {listed(filled, 8)}.")
@@ -94,7 +116,9 @@ def predict_table(model: Model, table: Table) -> Predictions:
     names = ["prediction"] if len(targets) == 1 else [f"prediction {name}" for name in targets]
     share_names, shares = _probabilities(model, outputs)
     answers = model.target.answers(outputs)
-    return Predictions(table, (*names, *share_names), answers, shares, (*table.notes, *notes))
+    return Predictions(
+        table, (*names, *share_names), answers, shares, (*table.notes, *notes), far_rows
+    )
 
 
 def _match(model: Model, table: Table) -> tuple[list[Cells], list[str]]:

@@ -37,6 +37,8 @@ class Fields(QStyledItemDelegate):
         return QSize(90, option.fontMetrics.height() + 11)
 
     def paint(self, painter: QPainter, option: QStyleOptionViewItem, index: Index) -> None:
+        if not index.flags() & Qt.ItemFlag.ItemIsEditable:
+            return
         theme, height = self._appearance.theme, self.sizeHint(option, index).height()
         field = QRectF(option.rect.x(), option.rect.y(), option.rect.width(), height)
         field.adjust(2.5, 1.5, -2.5, -1.5)

@@ -7,6 +7,7 @@ from PySide6.QtCore import QPointF, Qt
 from PySide6.QtWidgets import QApplication, QLabel, QPushButton
 
 from heni_gui.drawer import PANELS
+from heni_gui.views.widgets.cell_styles import ALERT
 from tests.tables import table_file
 
 NAMES = ["id", r"$\frac{", "<b>", "shade", "fruit"]
@@ -64,17 +65,28 @@ def test_from_a_dropped_file_to_a_saved_prediction(user, fruit, files, tmp_path)
         ["=1+1", "100%", "100%", "15"],
         ["pear", "100%", "100%", "15"],
     ]
+    files.append(tmp_path / "report.html")
+    user.click("save_report")
+    user.settle()
+    assert "100.0%" in (tmp_path / "report.html").read_text(encoding="utf-8")
     user.choose("results_list", "Inputs")
     assert user.cells("results_table")[0][0] == NAMES[1]
 
     user.panel("predict")
     user.type_cell("one_row", 0, 1, "10,5")
-    user.type_cell("one_row", 2, 1, "purple")
+    user.choose_in_cell("one_row", 2, 1, "bbb")
     user.settle()
     assert user.text("prediction") == "fruit = pear"
-    assert "shade is new" in user.text("prediction_remark")
+    assert not user.text("prediction_remark")
+    user.type_cell("one_row", 0, 1, "105")
+    user.settle()
+    assert "Far outside the training rows" in user.text("prediction_remark")
+    assert user.find("one_row").item(0, 1).data(ALERT)
     files += [fruit, tmp_path / "out.csv"]
     user.click("predict_table")
+    user.settle()
+    assert [row[0] for row in user.cells("predicted")] == ["=1+1", "pear"] * 60
+    user.click("save_predictions")
     user.settle()
     with (tmp_path / "out.csv").open(encoding="utf-8-sig") as file:
         saved = list(csv.DictReader(file))
@@ -88,6 +100,8 @@ def test_a_prediction_never_replaces_its_input(user, fruit, files):
     user.panel("predict")
     files += [fruit, fruit]
     user.click("predict_table")
+    user.settle()
+    user.click("save_predictions")
     user.settle()
     assert "is the file that was read" in user.text("advice")
     assert fruit.read_bytes() == before

@@ -1,0 +1,43 @@
+"""How far the training rows reach in each input. Far beyond that, an answer is a guess."""
+
+from dataclasses import dataclass
+
+import numpy as np
+
+from engine.arrays import Array
+from engine.data.dataset import Column, Dataset
+from engine.digits import readable
+from engine.phrases import listed
+
+MARGIN = 0.5  # of the training rows' range: a value this far beyond either end is far outside
+
+
+@dataclass(frozen=True, eq=False)
+class Reach:
+    columns: tuple[Column, ...]
+    low: Array  # NaN for a column that has no range to leave
+    high: Array
+
+    @classmethod
+    def of(cls, data: Dataset, rows: Array) -> "Reach":
+        chosen = np.zeros((len(data), 1), bool)
+        chosen[rows] = True
+        low = np.fmin.reduce(data.x, where=chosen, initial=np.nan).astype(float)
+        high = np.fmax.reduce(data.x, where=chosen, initial=np.nan).astype(float)
+        if data.picture:  # a corner that was always blank may still be inked
+            low[:], high[:] = np.fmin.reduce(low), np.fmax.reduce(high)
+        low[[own.labels is not None for own in data.inputs]] = np.nan
+        return cls(data.inputs, low, high)
+
+    def is_far(self, x: Array) -> Array:
+        """For each cell of parsed rows."""
+        margin = MARGIN * (self.high - self.low)
+        far: Array = (x < self.low - margin) | (x > self.high + margin)
+        return far
+
+    def warning(self, far_columns: Array) -> str:
+        ranges = [
+            f"{self.columns[at].title} ({readable(self.low[at])} to {readable(self.high[at])})"
+            for at in np.flatnonzero(far_columns)
+        ]
+        return f"Far outside the training rows, so the answer is a guess: {listed(ranges, 4)}."
