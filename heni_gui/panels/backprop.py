@@ -34,7 +34,9 @@ ROWS_LISTED = 200
 
 def _describe_row(update: Update, index: int) -> str:
     data = update.problem.data
-    inputs = [own.show(value) for own, value in zip(data.inputs[:3], data.x[index], strict=False)]
+    inputs = [
+        own.show(value) or "?" for own, value in zip(data.inputs[:3], data.x[index], strict=False)
+    ]
     answers = [own.show(value) for own, value in zip(data.targets, data.y[index], strict=True)]
     more = ", …" * (len(data.inputs) > 3)
     return f"Row {data.row_number(index)}: {', '.join(inputs)}{more} → {', '.join(answers)}"

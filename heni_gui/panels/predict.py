@@ -112,6 +112,7 @@ class PredictPanel(Panel):
             for index, title in enumerate(titles):
                 item = QTableWidgetItem(title)
                 item.setFlags(Qt.ItemFlag.ItemIsEnabled)
+                item.setTextAlignment(Qt.AlignmentFlag.AlignRight | Qt.AlignmentFlag.AlignVCenter)
                 item.setToolTip(tooltip(title))
                 self._inputs.setItem(index // self._across, index % self._across * 2, item)
 

@@ -13,7 +13,7 @@ from heni_gui.views.widgets.basics import Line, button, choice, column, row
 from heni_gui.views.widgets.grid import Grid
 from heni_gui.views.widgets.panel import UNTRAINED, Panel
 
-INPUTS_LISTED = 3  # beside a wrong row: those that matter most
+INPUTS_LISTED = 12  # beside a wrong row, as far as there is room: those that matter most first
 
 
 def _share(value: float | None) -> str:
@@ -77,6 +77,7 @@ class ResultsPanel(Panel):
             self._table.fill_rows([], [])
             return
         (found, data), listing = self._found, self._listing.value()
+        self._table.spare_columns = 0
         if listing == "classes" and found.confusion:
             lines = [
                 [c.label, _share(c.precision), _share(c.recall), f"{c.count:,}"]
@@ -94,6 +95,7 @@ class ResultsPanel(Panel):
                 for own in found.mistakes
             ]
             names = [data.inputs[at].title for at in inputs]
+            self._table.spare_columns = len(inputs)
             self._table.fill_rows(["Row", "Actual", "Predicted", *names], lines)
 
     def hideEvent(self, event: QHideEvent) -> None:

@@ -157,7 +157,8 @@ class SweepPanel(Panel):
     def refresh(self) -> None:
         trials, outcomes = self._sweep.trials, self._sweep.outcomes
         self._save.setEnabled(bool(outcomes))
-        self._warning.say(FLATTERY if outcomes else "")
+        tested = any(len(own.problem.rows["test"]) for own in trials)
+        self._warning.say(f"Scores are medians. {FLATTERY * tested}" if outcomes else "")
         self._show_table()
         if outcomes:
             self._plot.show_drawing(

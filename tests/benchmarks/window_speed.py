@@ -13,7 +13,7 @@ from engine.training.run import Run
 from engine.training.setup import Setup
 from engine.training.trainer import Trainer
 from heni_gui.app import Collector
-from heni_gui.drawer import PANELS
+from heni_gui.drawer import TABS
 from tests.driver import Driver, spin
 
 SECONDS = 4
@@ -70,15 +70,17 @@ class Stopwatch:
 
 
 class Frames:
-    """Counts the moments that reached the screen: new ones for which the boundary was painted."""
+    """Counts the moments that reached the screen: new ones for which the main plot was painted."""
 
     def __init__(self, user):
-        self.count, self._canvas, self._painted = 0, user.window.main_plot.canvas, 0
+        plot = user.window.main_plot
+        self.count, self._canvases, self._painted = 0, (plot.canvas, plot.answers_canvas), 0
         user.models.scene.changed.connect(self._note)
 
     def _note(self):
-        self.count += self._canvas.frames > self._painted
-        self._painted = self._canvas.frames
+        painted = sum(canvas.frames for canvas in self._canvases)
+        self.count += painted > self._painted
+        self._painted = painted
 
 
 def engine_rate(setup):
@@ -120,15 +122,22 @@ def time_scrubbing(user, frames):
 
 
 def time_clicks(user):
-    clicks = [f"data_{name}" for name in ("spiral", "wave", "penguins", "digits", "xor", "circle")]
+    clicks = [
+        click
+        for name in ("spiral", "wave", "penguins", "digits", "xor", "circle")
+        for click in ("data_card", f"data_{name}")
+    ]
     clicks += ["layer_0_plus", "hidden_plus", "train_button", "more", "regenerate", "train_button"]
-    for name in PANELS:
-        clicks += [f"tab_{name}", *([f"start_{name}"] if name in ("race", "seeds") else [])]
+    for tab, names in TABS.items():
+        clicks.append(f"tab_{tab}")
+        for name in names[1:]:
+            clicks += [f"panel_{name}", *([f"start_{name}"] if name in ("race", "seeds") else [])]
     user.space.edit("benchmark", Setup())
     user.settle()
-    stalls = {
-        name: Stopwatch().during(lambda n=name: (user.click(n), user.settle())) for name in clicks
-    }
+    stalls = {}
+    for name in clicks:
+        stall = Stopwatch().during(lambda n=name: (user.click(n), user.settle()))
+        stalls[name] = max(stall, stalls.get(name, 0))
     worst = sorted(stalls, key=stalls.get, reverse=True)[:6]
     print("Longest stalls, ms:", ", ".join(f"{name} {stalls[name]:.0f}" for name in worst))
     for scheme in ("dark", "light"):

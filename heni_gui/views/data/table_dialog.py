@@ -98,7 +98,7 @@ class TableDialog(QDialog):
         self._notes = describe(
             QPlainTextEdit(readOnly=True), "notes", "Notes", "What was guessed, and why."
         )
-        self._notes.setFixedHeight(round(70 * models.appearance.zoom))
+        self._notes.setFixedHeight(round(84 * models.appearance.zoom))
         self._notes.setTabChangesFocus(True)
         self._problem = label(role="warning", name="problem", wrap=True)
         tip = "Read the mixed columns as numbers. Their words then count as missing."
@@ -160,7 +160,11 @@ class TableDialog(QDialog):
         self._options["target"] = targets or self._reading.targets  # no new guess may move it
         self._show(item.row())
         if not targets:
-            self._problem.setText("One column must be predicted. Choose another target first.")
+            self._say("One column must be predicted. Choose another target first.")
+
+    def _say(self, problem: str) -> None:
+        self._problem.setText(problem)
+        self._problem.setVisible(bool(problem))
 
     def _read_as_numbers(self) -> None:
         for own in self._reading.columns:
@@ -203,7 +207,7 @@ class TableDialog(QDialog):
         counts = [f"{name} ({count:,})" for name, count in (reading.classes or {}).items()]
         classes = [f"Classes: {listed(counts, 12)}."] if counts else []
         self._notes.setPlainText("\n".join([*classes, *reading.notes]))
-        self._problem.setText(reading.problem)
+        self._say(reading.problem)
         self._as_numbers.setVisible(any(own.undecided for own in reading.columns))
         self._use.setEnabled(not reading.problem)
 

@@ -11,6 +11,7 @@ from heni_gui.views.network.diagram import Diagram
 
 MOST_NUMBERED_EDGES = 6
 ALONG_AN_EDGE = (0.37, 0.5, 0.63, 0.27, 0.73)
+LEAST_PITCH = 30  # with neurons closer than this, nobody can tell whose number is whose
 GAP = 3
 
 
@@ -26,7 +27,8 @@ class Plates:
         for column, (symbol, values) in light.neurons.items():
             for tile, value in zip(tiles[column], values, strict=False):
                 self._beside(QRectF(tile), f"{symbol}{value:z.3g}", column)
-        if light.edges is None:
+        layout = self._diagram.layout
+        if light.edges is None or layout.pitch <= LEAST_PITCH * layout.zoom:
             return
         drawn = [own for own in self._diagram.parameters(light.columns[0]) if own.source != BIAS]
         for which in drawn:
@@ -41,7 +43,7 @@ class Plates:
         """Level with the tile, on the side that has no names."""
         reach = (tile.width() + self._plate(text).width()) / 2 + GAP
         is_output = column == len(self._diagram.layout.sizes) - 1
-        below = (tile.height() + self._plate(text).height()) / 2 + GAP
+        below = (tile.height() + self._plate(text).height()) / 2 + 2 * GAP  # clear of the bias
         offsets = [(0, below)] * is_output + [(reach, 0)] * (not is_output) + [(-reach, 0)]
         self._place(text, (tile.center() + QPointF(*offset) for offset in offsets))
 

@@ -1,6 +1,7 @@
 """A table of plain text whose cells are fetched only as they come into view."""
 
 from collections.abc import Callable, Sequence
+from math import inf
 from typing import Any
 
 from PySide6.QtCore import QAbstractTableModel, QModelIndex, QObject, QPersistentModelIndex, Qt
@@ -63,6 +64,7 @@ class Grid(QTableView):
         """One that `fits` narrows its widest columns, where another would scroll sideways."""
         super().__init__()
         self._fits, self._widths = fits, list[int]()
+        self.spare_columns = 0  # the last ones, which are dropped before any is narrowed
         describe(self, name, title, tip)
         self._cells = _Cells(self)
         self.setModel(self._cells)
@@ -102,14 +104,15 @@ class Grid(QTableView):
             self._set_widths()
 
     def _set_widths(self) -> None:
-        widest = max(self._widths, default=0)
-        while (
-            self._fits
-            and widest > 30
-            and sum(min(own, widest) for own in self._widths) > self.viewport().width()
-        ):
+        room = self.viewport().width() if self._fits else inf
+        shown, needed = self._widths.copy(), len(self._widths) - self.spare_columns
+        while len(shown) > max(needed, 0) and sum(shown) > room:
+            shown.pop()
+        widest = max(shown, default=0)
+        while widest > 30 and sum(min(own, widest) for own in shown) > room:
             widest -= 2
         for column, width in enumerate(self._widths):
+            self.setColumnHidden(column, column >= len(shown))
             self.setColumnWidth(column, min(width, widest))
 
     def fill_rows(self, headings: Sequence[str], rows: Sequence[Sequence[str]]) -> None:

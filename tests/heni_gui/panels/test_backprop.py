@@ -1,5 +1,6 @@
 import numpy as np
 import pytest
+from PySide6.QtCore import QRectF
 from PySide6.QtWidgets import QApplication
 
 from tests.examples import MAZUR, MAZUR_X, MAZUR_Y
@@ -109,3 +110,20 @@ def test_the_layers_panel_follows_the_run_and_rests_when_closed(user):
     user.click("tab_inside")
     user.train()
     assert panel.shown is shown
+
+
+@pytest.mark.parametrize("data", ["xor", "spiral", "penguins"])
+def test_the_numbers_on_the_graph_cover_no_neuron_and_no_other_number(user, data):
+    user.data(data)
+    user.panel("backprop")
+    drawn = 0
+    while user.find("stage_next").isEnabled():
+        painter = user.graph._painter
+        plates = [plate for plate, _ in painter.plates(user.models.backprop.spotlight())]
+        tiles = [QRectF(tile) for column in painter.rects for tile in column]
+        for index, plate in enumerate(plates):
+            assert not any(map(plate.intersects, tiles + plates[:index]))
+        drawn += len(plates)
+        user.click("stage_next")
+        user.settle()
+    assert drawn > 10
