@@ -52,7 +52,7 @@ class Driver:
         return (
             self.space.settled
             and self.models.advice.settled
-            and not self.models.appearance.announcing.isActive()
+            and self.models.appearance.settled
             and not any(job.busy for job in self.models.jobs)
             and all(panel.fresh for panel in panels)
             and not any(plot.pending for plot in plots)

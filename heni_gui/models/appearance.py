@@ -5,11 +5,12 @@ from importlib.resources import files
 from pathlib import Path
 from string import Template
 
-from PySide6.QtCore import QObject, QSettings, Qt, QTimer, Signal
+from PySide6.QtCore import QObject, QSettings, Qt, Signal
 from PySide6.QtGui import QColor, QFont, QFontDatabase, QGuiApplication, QPalette
 from PySide6.QtWidgets import QApplication, QWidget
 
 from engine.plots.palette import DARK, LIGHT, Theme, mix
+from heni_gui.threads.turns import Turn
 
 SCHEMES = {"system": "Follow the System", "light": "Light", "dark": "Dark"}
 LEAST_ROOM = (860, 484)  # what a presentation needs, at the usual size of text
@@ -35,10 +36,14 @@ class Appearance(QObject):
         if QApplication.style().objectName() != "fusion":
             QApplication.setStyle("fusion")
         # Widgets and plots are restyled in separate turns, since each takes a while.
-        self.announcing = QTimer(self, singleShot=True, interval=2)
-        self.announcing.timeout.connect(self.changed)
+        self._styling = Turn(self, self._restyle)
+        self._announcing = Turn(self, self.changed.emit)
         QGuiApplication.styleHints().colorSchemeChanged.connect(self._change)
         self._apply()
+
+    @property
+    def settled(self) -> bool:
+        return not (self._styling.isActive() or self._announcing.isActive())
 
     def set_scheme(self, scheme: str) -> None:
         self.scheme = scheme
@@ -54,8 +59,11 @@ class Appearance(QObject):
 
     def _change(self) -> None:
         self.about_to_change.emit()
+        self._styling.start()
+
+    def _restyle(self) -> None:
         self._apply()
-        self.announcing.start()
+        self._announcing.start()
 
     def _apply(self) -> None:
         system = QGuiApplication.styleHints().colorScheme()

@@ -3,13 +3,12 @@
 from functools import partial
 from time import perf_counter
 
-from PySide6.QtCore import QTimer
-
 from engine.arrays import Array
 from engine.plots.layers import LAYER_PLOTS, Inside, LayerPlot, draw_layers
 from engine.training.diagnosis.layer_stats import gradient_history, hidden_view
 from heni_gui.models.bundle import Models
-from heni_gui.views.plots.canvas import TURN_MILLISECONDS, LiveCanvas
+from heni_gui.threads.turns import Turn
+from heni_gui.views.plots.canvas import LiveCanvas
 from heni_gui.views.plots.pictures import Picture, offer_picture
 from heni_gui.views.widgets.basics import Line, box, choice, column, describe, row
 from heni_gui.views.widgets.panel import Panel
@@ -38,8 +37,7 @@ class LayersPanel(Panel):
         self._job.finished.connect(self._show)
         # The plots are filled one at a time, so that together they never hold up a frame.
         self._unfilled: list[type[LayerPlot]] = []
-        self._filling = QTimer(self, singleShot=True, interval=TURN_MILLISECONDS)
-        self._filling.timeout.connect(self._fill_next)
+        self._filling = Turn(self, self._fill_next)
         offer_picture(self._plots, models, "layers", self._picture)
         self.follow(models.scene.figures_changed)
 

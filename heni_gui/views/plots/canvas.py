@@ -1,7 +1,6 @@
 """A matplotlib canvas that redraws only what moves."""
 
 from collections.abc import Callable
-from time import perf_counter
 from typing import Protocol, TypeVar, cast
 
 from matplotlib.artist import Artist
@@ -9,14 +8,14 @@ from matplotlib.axes import Axes
 from matplotlib.backends.backend_qtagg import FigureCanvasQTAgg
 from matplotlib.colors import to_hex
 from matplotlib.figure import Figure
-from PySide6.QtCore import QPointF, Qt, QTimer
+from PySide6.QtCore import QPointF, Qt
 from PySide6.QtGui import QImage, QKeyEvent, QMouseEvent, QPainter, QPaintEvent, QWheelEvent
 from PySide6.QtWidgets import QSizePolicy
 
 from engine.plots.palette import Theme
+from heni_gui.threads.turns import Turn
 
 DPI = 96
-TURN_MILLISECONDS = 2
 
 
 class Plot(Protocol):
@@ -30,8 +29,6 @@ P = TypeVar("P", bound=Plot)
 class LiveCanvas(FigureCanvasQTAgg):
     """Keeps the plot's still parts as a background, and draws its moving parts over that."""
 
-    _next_turn = 0.0
-
     def __init__(self) -> None:
         super().__init__(Figure(dpi=DPI))
         self.setSizePolicy(QSizePolicy.Policy.Ignored, QSizePolicy.Policy.Ignored)
@@ -40,8 +37,7 @@ class LiveCanvas(FigureCanvasQTAgg):
         self.frames = 0
         self._theme: Theme | None = None
         self._background: object = None
-        self._redraw = QTimer(self, singleShot=True, interval=TURN_MILLISECONDS)
-        self._redraw.timeout.connect(self._draw_in_turn)
+        self._redraw = Turn(self, self.draw)
 
     @property
     def outdated(self) -> bool:
@@ -68,14 +64,6 @@ class LiveCanvas(FigureCanvasQTAgg):
         self._background = None
         if self.isVisible() and not self._redraw.isActive():
             self._redraw.start()
-
-    def _draw_in_turn(self) -> None:
-        """One full redraw at a time, so that clicks are served between those of two canvases."""
-        if perf_counter() < LiveCanvas._next_turn:
-            self._redraw.start()
-        else:
-            self.draw()
-            LiveCanvas._next_turn = perf_counter() + TURN_MILLISECONDS / 2000
 
     def draw(self) -> None:
         self._redraw.stop()
