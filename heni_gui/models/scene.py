@@ -20,6 +20,7 @@ from heni_gui.threads.jobs import Job
 
 FIGURES_EVERY = 0.15  # seconds; nobody reads numbers faster
 REST = 1.0  # after a slow frame in training, as a multiple of the time that it took
+FIGURES_REST = 3.0  # the same for slow figures
 ROWS_WHILE_TRAINING = 1000
 LARGE_COST = 300_000  # such a network's pictures are coarser
 
@@ -54,11 +55,13 @@ class Scene(QObject):
         self.figures: Figures | None = None
         self.axes: Axes | None = None  # chosen by the user
         self.output = 0
+        self._slicing = False  # whether a slice of more than two inputs is in view
         self.hovered: tuple[int, int] | None = None  # a neuron's column and place
         self.selected: Parameter | None = None
         self.pen: int | None = 0  # the class being drawn; None erases
         self._inputs: object = None
         self._figures_due = self._frame_due = 0.0
+        self._figures_rest = FIGURES_EVERY
         self.job = Job(self)
         self.job.finished.connect(self._show)
         space.run_changed.connect(self._forget)
@@ -72,6 +75,11 @@ class Scene(QObject):
         """A choice made while other data was still on show does not apply."""
         if self.frame and self.frame.colouring.plane.data is self._space.data:
             self.axes, self.output = axes, output
+            self._refresh()
+
+    def set_slicing(self, slicing: bool) -> None:
+        if slicing != self._slicing:
+            self._slicing, self._frame_due = slicing, 0.0
             self._refresh()
 
     def hover(self, neuron: tuple[int, int] | None) -> None:
@@ -121,7 +129,8 @@ class Scene(QObject):
             return
         problem, network = (run.problem, run.network(space.moment)) if run else (None, None)
         cost = run.architecture.cost if run else 0
-        side = SIDE // 2 if cost > LARGE_COST else SIDE
+        only_tiles = len(data.inputs) > 2 and not self._slicing
+        side = SIDE // 2 if cost > LARGE_COST or only_tiles else SIDE
         colouring = self.frame.colouring if self.frame else None
         plane = colouring.plane if colouring else None
         if plane and (plane.data, plane.problem, plane.side) != (data, problem, side):
@@ -145,16 +154,15 @@ class Scene(QObject):
             if problem is None or network is None:
                 return Frame(own)
             look, figures = own.plane.look(network), None
+            asked = sheet or (AnswerSheet(problem, own.output) if len(data.inputs) > 2 else None)
+            answers, tiles = asked.answers(network) if asked else None, own.tiles(look, network)
+            drawn = perf_counter()
             if measure:
                 scores = evaluate(problem, network, most_rows)
                 figures = Figures(scores, layer_stats(problem, network))
-            asked = sheet or (AnswerSheet(problem, own.output) if len(data.inputs) > 2 else None)
-            answers = asked.answers(network) if asked else None
-            frame = Frame(
-                own, run, network, look, own.tiles(look, network), figures, asked, answers
-            )
-            self._frame_due = perf_counter() + resting * REST * (perf_counter() - began)
-            return frame
+                self._figures_rest = max(FIGURES_EVERY, FIGURES_REST * (perf_counter() - drawn))
+            self._frame_due = drawn + resting * REST * (drawn - began)
+            return Frame(own, run, network, look, tiles, figures, asked, answers)
 
         self.job.follow(work, quick)
 
@@ -163,5 +171,5 @@ class Scene(QObject):
         self.changed.emit()
         if frame is None or frame.run is None or frame.figures:
             self.figures = frame.figures if frame else None
-            self._figures_due = perf_counter() + FIGURES_EVERY
+            self._figures_due = perf_counter() + self._figures_rest
             self.figures_changed.emit()

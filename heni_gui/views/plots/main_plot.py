@@ -34,6 +34,7 @@ class MainPlot(QFrame):
         styled(self, "card")
         self._models, scene = models, models.scene
         self._colouring: Colouring | None = None
+        self._sliced: Colouring | None = None  # the one whose points the boundary canvas holds
         self._inputs: object = None
         self.canvas = describe(BoundaryCanvas(models), "boundary", "Decision boundary", "")
         self.answers_canvas = describe(LiveCanvas(), "answers", VIEWS["answers"], "")
@@ -65,11 +66,13 @@ class MainPlot(QFrame):
         for canvas in (self.canvas, self.answers_canvas):
             self._canvases.addWidget(canvas)
         offer_picture(self, models, "boundary", self._picture)
+        self._view.currentIndexChanged.connect(self._tell_view, Qt.ConnectionType.QueuedConnection)
         scene.changed.connect(self._show)
         scene.focus_changed.connect(self._show)
         models.backprop.changed.connect(self._show_ring)
-        models.appearance.changed.connect(self._restyle)
-        self._restyle()
+        models.appearance.changed.connect(self._show)
+        self.canvas.plot_in(models.appearance.theme, BoundaryPlot)
+        self._show()
 
     @property
     def _wants_answers(self) -> bool:
@@ -78,9 +81,8 @@ class MainPlot(QFrame):
             colouring and len(colouring.plane.data.inputs) > 2 and self._view.value() == "answers"
         )
 
-    def _restyle(self) -> None:
-        self.canvas.plot_in(self._models.appearance.theme, BoundaryPlot)
-        self._show_points()
+    def _tell_view(self) -> None:
+        self._models.scene.set_slicing(self._view.value() == "slice")
 
     def _choose_axes(self) -> None:
         across, up = (picker.value() for picker in self._pickers)
@@ -90,21 +92,20 @@ class MainPlot(QFrame):
         self._models.scene.set_view(axes, self._output.value() or 0)
 
     def _show_points(self) -> None:
-        self._colouring = None
+        self._colouring = self._sliced = None
         self._show()
 
     def _show_ring(self) -> None:
         backprop = self._models.backprop
-        self.canvas.plot.ring(backprop.row if backprop.watched else None)
-        self.canvas.refresh()
+        if self._sliced is self._colouring:
+            self.canvas.plot.ring(backprop.row if backprop.watched else None)
+            self.canvas.refresh()
 
     def _show(self) -> None:
-        scene, plot = self._models.scene, self.canvas.plot
+        scene = self._models.scene
         frame = scene.frame
         if frame and frame.colouring is not self._colouring:
             self._colouring = frame.colouring
-            if plot.set_data(frame.colouring, self._test.isChecked()):
-                self.canvas.draw_idle()
             self._show_choices()
             return
         if self._wants_answers and not scene.hovered:
@@ -115,6 +116,15 @@ class MainPlot(QFrame):
             self._caption.say(sheet.in_words if sheet else "")
             return
         self._canvases.setCurrentWidget(self.canvas)
+        before, plot = (
+            self.canvas.plot,
+            self.canvas.plot_in(self._models.appearance.theme, BoundaryPlot),
+        )
+        if self._colouring and (self._colouring is not self._sliced or plot is not before):
+            self._sliced = self._colouring
+            if plot.set_data(self._colouring, self._test.isChecked()):
+                self.canvas.draw_idle()
+            self._show_ring()
         self.canvas.refresh(
             plot.show(frame.look if frame else None, self._hard.isChecked(), scene.hovered)
         )
