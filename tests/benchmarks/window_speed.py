@@ -4,6 +4,7 @@ import os
 import subprocess
 import sys
 import tempfile
+from statistics import median
 from time import perf_counter, process_time
 
 from PySide6.QtCore import QPointF, Qt, QTimer
@@ -112,6 +113,7 @@ def time_training(user, frames, name, setup):
 
 
 def time_scrubbing(user, frames):
+    user.window.drawer.open(None)
     user.space.edit("benchmark", WORK["2-4-2-1"].but(epochs=500))
     user.train()
     canvas, began, shown = user.window.loss.canvas, perf_counter(), frames.count
@@ -140,9 +142,13 @@ def time_clicks(user):
         stalls[name] = max(stall, stalls.get(name, 0))
     worst = sorted(stalls, key=stalls.get, reverse=True)[:6]
     print("Longest stalls, ms:", ", ".join(f"{name} {stalls[name]:.0f}" for name in worst))
-    for scheme in ("dark", "light"):
-        stall = Stopwatch().during(lambda s=scheme: (user.act(s), user.settle()))
-        print(f"Switching to {scheme}: longest stall {stall:.0f} ms")
+    switches = [
+        Stopwatch().during(lambda s=scheme: (user.act(s), user.settle(), spin(200)))
+        for scheme in ("dark", "light") * 5
+    ]
+    print(
+        f"Switching colours: longest stall {median(switches):.0f} ms, at worst {max(switches):.0f}"
+    )
     user.space.edit("benchmark", WORK["2-4-2-1"].but(epochs=500))
     user.panel("seeds")
     user.click("start_seeds")
