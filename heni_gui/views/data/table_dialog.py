@@ -107,7 +107,8 @@ class TableDialog(QDialog):
         self._use = buttons.addButton("Use this table", QDialogButtonBox.ButtonRole.AcceptRole)
         describe(
             self._use, "use_table", "Use this table", "Train on the table as it is shown here."
-        ).setDefault(True)
+        )
+        buttons.button(QDialogButtonBox.StandardButton.Cancel).setAutoDefault(False)
         buttons.accepted.connect(self._accept)
         buttons.rejected.connect(self.reject)
 
@@ -130,6 +131,7 @@ class TableDialog(QDialog):
         self.resize(min(900, parent.width() - 40), min(640, parent.height() - 40))
         self._show()
         self._columns.horizontalHeader().sectionResized.connect(self._fit_lines)
+        self._use.setDefault(True)
         self._use.setFocus()
 
     def _choose(self) -> None:

@@ -130,7 +130,7 @@ def test_roles_can_be_changed_in_the_preview(user, fruit):
     user.choose_in_cell("columns", 3, 1, "Left out")
     user.choose("target", "<b>")
     assert user.find("task").currentText() == "Automatic (regression)"
-    user.click("use_table")
+    user.key("columns", Qt.Key.Key_Return)
     user.settle()
     assert [own.name for own in user.space.data.inputs] == [NAMES[1], "fruit"]
     assert user.text("score_name") == "R²"
