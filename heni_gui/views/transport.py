@@ -99,12 +99,13 @@ class Transport(QFrame):
             made.setIconSize(QSize(18, 18) * zoom)
             made.setFixedHeight(round(36 * zoom))
         self._buttons[0].setFixedWidth(round(92 * zoom))
-        widths = [*map(_width_of, self._fields), 130, 150]
-        squeeze = min(1, max(0.7, (self.width() / zoom - BUTTONS_WIDTH) / sum(widths)))
-        for part, width in zip(
-            [*self._fields.values(), self._pace_box, self._clock], widths, strict=True
-        ):
-            part.setFixedWidth(round(width * squeeze * zoom))
+        widths = {field: _width_of(name) for name, field in self._fields.items()}
+        giving: dict[QWidget, int] = {self._pace_box: 130, self._clock: 150}
+        giving[self._fields["activation"]] = widths.pop(self._fields["activation"])
+        room = self.width() / zoom - BUTTONS_WIDTH - sum(widths.values())
+        squeeze = min(1, max(0.5, room / sum(giving.values())))
+        for part, width in (widths | giving).items():
+            part.setFixedWidth(round(width * (squeeze if part in giving else 1) * zoom))
         self._show_state()
 
     def _show_state(self) -> None:
