@@ -5,7 +5,7 @@ from collections.abc import Sequence
 from engine.data.dataset import SUBSCRIPTS
 from engine.data.sources import title_of
 from engine.net.dense_part import BIAS, Parameter
-from engine.settings import OPTIONS, in_words
+from engine.settings import COLUMN_LISTS, OPTIONS, in_words
 from engine.training.problem import Problem
 from engine.training.run import Run
 from engine.training.setup import Setup
@@ -48,6 +48,8 @@ def differences(runs: Sequence[Run]) -> list[str]:
             for option in OPTIONS
             if option != "epochs" and len({getattr(peer.settings, option) for peer in peers}) > 1
         ]
+        # An empty list leaves the columns to Heni's guesses, so "left out none" would be untrue.
+        differing = [o for o in differing if o not in COLUMN_LISTS or getattr(run.settings, o)]
         if len(differing) > MOST_DIFFERENCES:  # then only where this run is unusual
             differing.sort(key=lambda option: _sharers(run, peers, option))
         words = [in_words(o, getattr(run.settings, o)) for o in differing[:MOST_DIFFERENCES]]
