@@ -4,6 +4,7 @@ from PySide6.QtCore import QAbstractItemModel, QEvent, QRectF, QSize, Qt, QTimer
 from PySide6.QtGui import QColor, QPainter
 from PySide6.QtWidgets import (
     QComboBox,
+    QLineEdit,
     QStyle,
     QStyledItemDelegate,
     QStyleOptionViewItem,
@@ -61,12 +62,21 @@ class Fields(QStyledItemDelegate):
 
     def createEditor(self, parent: QWidget, option: QStyleOptionViewItem, index: Index) -> QWidget:
         if not index.data(CHOICES):
-            return super().createEditor(parent, option, index)
+            typed = QLineEdit(parent)
+            typed.textEdited.connect(self._typed)
+            return typed
         chooser = QComboBox(parent)
         chooser.addItems(index.data(CHOICES))
         chooser.activated.connect(self._chosen)
         QTimer.singleShot(0, chooser, chooser.showPopup)
         return chooser
+
+    def _typed(self) -> None:
+        self.commitData.emit(self.sender())
+
+    def setEditorData(self, editor: QWidget, index: Index) -> None:
+        if not isinstance(editor, QLineEdit) or editor.text() != index.data():  # keeps the cursor
+            super().setEditorData(editor, index)
 
     def _chosen(self) -> None:
         chooser = self.sender()
