@@ -17,6 +17,7 @@ from engine.training.problem import Problem
 SIDE = 64  # samples along each axis
 MOST_NEURONS = 12  # of one layer that get a picture
 MOST_POINTS = 1200
+MOST_HELD_NAMED = 6
 FEW_VALUES = 10
 SPREAD = 0.3  # of the step between an axis's values
 Axes = tuple[int, ...]  # the input columns along x and y; just one for data with one input
@@ -145,8 +146,10 @@ class Plane:
         others = len(self.data.inputs) - len(self.axes)
         if not others or self.problem is None:
             return ""
-        if others > 1:
+        if others > MOST_HELD_NAMED:
             return f"The other {others} inputs are held at typical values."
-        (index,) = set(range(len(self.data.inputs))) - set(self.axes)
-        column = self.data.inputs[index]
-        return f"{column.title} is held at {column.show(self.problem.inputs.typical[index])}."
+        pairs = enumerate(zip(self.data.inputs, self.problem.inputs.typical, strict=True))
+        held = [(own.title, own.show(usual)) for at, (own, usual) in pairs if at not in self.axes]
+        if others == 1:
+            return "{} is held at {}.".format(*held[0])
+        return f"Held at: {', '.join(map(' '.join, held))}."
