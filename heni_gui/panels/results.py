@@ -65,7 +65,9 @@ class ResultsPanel(Panel):
 
     def _show(self, shown: tuple[Results, Dataset]) -> None:
         self._found, found = shown, shown[0]
-        self._summary.say(results_in_words(found))
+        self._summary.say(
+            "Not trained yet. " * self.space.shows_random_weights + results_in_words(found)
+        )
         self._note.say(UNTRAINED if self.space.shows_random_weights else found.importance_note)
         self._plot.show_drawing(partial(draw_results, found=found))
         lists = {"mistakes": "Rows most wrong", "inputs": "Inputs that matter"}

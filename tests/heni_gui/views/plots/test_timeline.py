@@ -17,7 +17,7 @@ def test_clicking_the_curve_shows_that_moment_everywhere(user):
     user.panel("results")
     go_to(user, 0)
     assert (user.text("epoch"), user.cells("truth_table")) == ("0 / 1,000", start)
-    assert user.text("results_summary").startswith("Accuracy 25.0%")  # one right, and one tie
+    assert user.text("results_summary").startswith("Not trained yet. Accuracy 25.0%")
     user.key("timeline", Key.Key_Right)
     assert user.text("epoch") == "1 / 1,000"
     user.key("timeline", Key.Key_End)
