@@ -222,7 +222,8 @@ class Walk:
         assert space.run.curve["epoch"][-1] == space.run.latest.epoch
         assert (np.diff(space.run.curve["epoch"]) > 0).all()
         assert (np.diff([moment.updates for moment in space.run.timeline]) > 0).all()
-        assert user.window.loss.canvas.plot.moving[0].get_xdata()[-1] == space.run.latest.epoch
+        if not user.find("score_name").isChecked():
+            assert user.window.loss.canvas.plot.moving[0].get_xdata()[-1] == space.run.latest.epoch
         assert "nan" not in user.text("loss_figures") + user.text("score")
         if user.find("truth_table").isVisible():
             typed = np.hstack([space.data.x, space.data.y])

@@ -8,7 +8,7 @@ from PySide6.QtWidgets import QApplication
 import engine
 from engine.settings import OPTIONS, TABLE_OPTIONS, as_text
 from heni_gui.threads.worker import Worker
-from heni_gui.views.widgets.controls import SLIDERS
+from heni_gui.views.widgets.controls import OptionSlider
 from heni_gui.window import MainWindow
 from tests.driver import Key, spin
 
@@ -193,7 +193,9 @@ def test_every_option_has_a_control_that_sets_it_and_can_be_undone(user):
         else:
             QTest.keyClick(
                 control,
-                Key.Key_Up if name in SLIDERS or hasattr(control, "stepUp") else Key.Key_Down,
+                Key.Key_Up
+                if isinstance(control, OptionSlider) or hasattr(control, "stepUp")
+                else Key.Key_Down,
             )
         if user.space.setup.settings == before:  # it stood on its last choice
             QTest.keyClick(control, Key.Key_Up)
