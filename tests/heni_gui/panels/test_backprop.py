@@ -117,7 +117,7 @@ def test_the_numbers_on_the_graph_cover_no_neuron_and_no_other_number(user, data
     user.data(data)
     user.panel("backprop")
     drawn = 0
-    while user.find("stage_next").isEnabled():
+    for _ in user.models.backprop.stages:
         painter = user.graph._painter
         plates = [plate for plate, _ in painter.plates(user.models.backprop.spotlight())]
         tiles = [QRectF(tile) for column in painter.rects for tile in column]
