@@ -7,7 +7,7 @@ from string import Template
 
 from PySide6.QtCore import QObject, QSettings, Qt, Signal
 from PySide6.QtGui import QColor, QFont, QFontDatabase, QGuiApplication, QPalette
-from PySide6.QtWidgets import QApplication, QWidget
+from PySide6.QtWidgets import QApplication, QToolTip, QWidget
 
 from engine.plots.palette import DARK, LIGHT, Theme, mix
 from heni_gui.threads.turns import Turn
@@ -58,6 +58,7 @@ class Appearance(QObject):
         self._change()
 
     def _change(self) -> None:
+        QToolTip.hideText()  # it would keep its old size
         self.about_to_change.emit()
         self._styling.start()
 

@@ -104,13 +104,12 @@ class LossView(QFrame):
         for widget, place in (
             (self._of_loss, (0, 0)),
             (self._loss, (0, 1)),
-            (self._log, (0, 2)),
             (self._measure, (1, 0)),
-            (self._score, (1, 1, 1, 2)),
+            (self._score, (1, 1)),
         ):
             heading.addWidget(widget, *place)
         heading.setColumnStretch(1, 1)
-        footer = row(self._replay, (self._timeline, 1), spacing=8)
+        footer = row(self._replay, (self._timeline, 1), self._log, spacing=8)
         self.setLayout(column(heading, (self.canvas, 1), footer, spacing=2, margin=9))
         offer_picture(self.canvas, models, "loss", self._picture)
         self._next_epoch = 0.0  # at which the curve will have grown visibly
