@@ -133,7 +133,7 @@ def test_a_sweep_sorts_saves_and_opens(user, files, tmp_path):
     assert [row[:3] for row in user.cells("sweep_table")] == [
         [h, lr, "20"] for h in "14" for lr in ("0.001", "0.3")
     ]
-    assert "flatters" in user.text("flattery")
+    assert "flatters" not in user.text("flattery")  # XOR has no test rows
     user.find("sweep_table").horizontalHeader().setSortIndicator(3, Qt.SortOrder.DescendingOrder)
     assert user.cells("sweep_table")[0][:2] == ["4", "0.3"]
     files.append(tmp_path / "sweep")
@@ -214,3 +214,12 @@ def test_a_race_and_a_sweep_give_test_figures_and_fill_their_axes(user):
     assert headings(user, "sweep_table")[3:5] == ["Test loss", "Test accuracy"]
     loss, score = user.cells("sweep_table")[2][3:5]
     assert (float(loss), score) == (float(expected[0]), expected[1])
+
+
+def test_a_sweep_with_test_rows_warns_that_the_best_score_flatters(user):
+    user.data("circle")
+    user.type("epochs", 2)
+    user.panel("sweep")
+    user.click("start_sweep")
+    user.settle()
+    assert "flatters" in user.text("flattery")
