@@ -1,6 +1,6 @@
 """The main window: where everything goes."""
 
-from PySide6.QtCore import QCoreApplication, Qt, Signal
+from PySide6.QtCore import QChildEvent, QCoreApplication, Qt, Signal
 from PySide6.QtGui import QCloseEvent, QDragEnterEvent, QDropEvent, QIcon, QKeyEvent
 from PySide6.QtWidgets import QMainWindow, QSplitter, QToolButton, QWidget
 
@@ -52,13 +52,17 @@ class MainWindow(QMainWindow):
         self._split = QSplitter(Qt.Orientation.Vertical, handleWidth=GAP, childrenCollapsible=False)
         self._split.addWidget(box(row(self._sidebar, (middle, 1), spacing=GAP)))
         self._split.addWidget(self.drawer)
-        self._left = left = column(LessonCard(models), (self._split, 1), spacing=GAP)
+        lesson, transport = LessonCard(models), Transport(models, self.menus.actions)
+        self._left = left = column(lesson, (self._split, 1), spacing=GAP)
         self._plots = plots = box(column((self.main_plot, 57), (self.loss, 43), spacing=GAP))
         shares = (round(1000 * (1 - PLOTS_SHARE)), round(1000 * PLOTS_SHARE))
         body = row((left, shares[0]), (plots, shares[1]), spacing=GAP)
-        whole = column(Transport(models, self.menus.actions), (body, 1), spacing=GAP)
+        whole = column(transport, (body, 1), spacing=GAP)
         whole.setContentsMargins(GAP, 2, GAP, GAP)
         centre.setLayout(whole)
+        cards = (transport, lesson, self._sidebar, self.network, self._advice, self.drawer)
+        models.appearance.dress(self.menuBar(), *cards, self.main_plot, self.loss)
+        self._split.setStyleSheet("QSplitter::handle { background: transparent; }")
         # A click on a button lands the focus here, which also enters whatever was being typed.
         centre.setFocusPolicy(Qt.FocusPolicy.ClickFocus)
 
@@ -118,6 +122,11 @@ class MainWindow(QMainWindow):
         document = self.models.document
         self.setWindowTitle(f"{document.path.name}[*] – Heni" if document.path else "Heni[*]")
         self.setWindowModified(document.modified)
+
+    def childEvent(self, event: QChildEvent) -> None:
+        child = event.child() if event.polished() else None
+        if isinstance(child, QWidget) and child.isWindow() and not child.styleSheet():
+            self.models.appearance.dress(child)  # a dialog or a menu
 
     def keyPressEvent(self, event: QKeyEvent) -> None:
         """Space trains, unless a control that has the focus uses it."""

@@ -1,6 +1,9 @@
 """Light or dark, and the size of text."""
 
+from collections import deque
+from collections.abc import Callable
 from dataclasses import asdict, replace
+from functools import partial
 from importlib.resources import files
 from pathlib import Path
 from string import Template
@@ -8,6 +11,7 @@ from string import Template
 from PySide6.QtCore import QObject, QSettings, Qt, Signal
 from PySide6.QtGui import QColor, QFont, QFontDatabase, QGuiApplication, QPalette
 from PySide6.QtWidgets import QApplication, QToolTip, QWidget
+from shiboken6 import isValid
 
 from engine.plots.palette import DARK, LIGHT, Theme, mix
 from heni_gui.threads.turns import Turn
@@ -35,15 +39,24 @@ class Appearance(QObject):
         self.theme = LIGHT
         if QApplication.style().objectName() != "fusion":
             QApplication.setStyle("fusion")
-        # Widgets and plots are restyled in separate turns, since each takes a while.
-        self._styling = Turn(self, self._restyle)
-        self._announcing = Turn(self, self.changed.emit)
+        self._parts: list[QWidget] = []
+        self._steps: deque[Callable[[], object]] = deque()
+        self._turn = Turn(self, self._take_step)
         QGuiApplication.styleHints().colorSchemeChanged.connect(self._change)
         self._apply()
 
     @property
     def settled(self) -> bool:
-        return not (self._styling.isActive() or self._announcing.isActive())
+        return not self._steps
+
+    def dress(self, *parts: QWidget) -> None:
+        """Style these and all within them, now and after each change.
+
+        One sheet on the whole window would hold it up while every widget is restyled.
+        """
+        for part in parts:
+            self._parts = [*filter(isValid, self._parts), part]
+            self._restyle(part)
 
     def set_scheme(self, scheme: str) -> None:
         self.scheme = scheme
@@ -60,11 +73,18 @@ class Appearance(QObject):
     def _change(self) -> None:
         QToolTip.hideText()  # it would keep its old size
         self.about_to_change.emit()
-        self._styling.start()
+        restyling = (partial(self._restyle, part) for part in self._parts)
+        self._steps = deque([self._apply, *restyling, self.changed.emit])
+        self._turn.start()
 
-    def _restyle(self) -> None:
-        self._apply()
-        self._announcing.start()
+    def _take_step(self) -> None:
+        self._steps.popleft()()
+        if self._steps:
+            self._turn.start()
+
+    def _restyle(self, part: QWidget) -> None:
+        if isValid(part):
+            part.setStyleSheet(self._sheet)
 
     def _apply(self) -> None:
         system = QGuiApplication.styleHints().colorScheme()
@@ -88,7 +108,7 @@ class Appearance(QObject):
             formula=f"{round(size * 1.4)}px",
             large=f"{round(size * 1.25)}px",
         )
-        self._window.setStyleSheet(f"* {{ font-size: {size}px; color: {theme.text}; }}\n{sheet}")
+        self._sheet = f"* {{ font-size: {size}px; color: {theme.text}; }}\n{sheet}"
 
 
 def tint(theme: Theme) -> str:
