@@ -9,6 +9,8 @@ from matplotlib.artist import Artist
 from matplotlib.axes import Axes
 from matplotlib.figure import Figure
 from matplotlib.lines import Line2D
+from matplotlib.patches import Rectangle
+from matplotlib.text import Text
 from matplotlib.ticker import FixedLocator, FuncFormatter
 
 from engine.analysis.plane import Look
@@ -32,6 +34,7 @@ from engine.plots.points import FixedPoints, markers
 Painter = Callable[[int, int], Array]  # (height, width) -> packed pixels
 Neuron = tuple[int, int]  # its column in the graph, and its place there
 Span = tuple[float, float]
+BAR_TICKS = (0.02, 0.5, 0.98)
 
 
 class Field(Artist):
@@ -94,6 +97,34 @@ def places_of(colouring: Colouring, rows: Array) -> Array:
     return np.column_stack([places, heights])
 
 
+def _bar_painter(table: Array, along: Callable[[int], Array]) -> Painter:
+    """`along` gives so many shares of the full colour, from the bar's low end to its high."""
+    return lambda height, width: np.tile(
+        table[levels(along(height)[::-1]).astype(int), None], width
+    )
+
+
+def _ends_and_middle(low: float, high: float) -> list[str]:
+    return [rounded(value, 3, high - low) for value in (low, (low + high) / 2, high)]
+
+
+def neuron_scale(axes: Axes, bar: Axes, theme: Theme, span: Span) -> list[Artist]:
+    """A colour bar that covers the answer's, so that pointing at a neuron redraws nothing else."""
+    bar.apply_aspect(bar.get_axes_locator()(bar, None))  # type: ignore[arg-type]
+    cover = Rectangle((1.01, -0.04), 2, 1.1, color=theme.card, transform=axes.transAxes)
+    table = diverging(theme.field, FIELD_STRENGTH)
+    field = Field(bar, _bar_painter(table, lambda steps: np.linspace(*span, steps) / span[1]))
+    field.remove()
+    style: dict[str, Any] = {"va": "center", "color": theme.muted, "size": theme.font_size - 0.5}
+    texts = [
+        Text(1.7, height, words, transform=bar.transAxes, **style)
+        for height, words in zip(BAR_TICKS, _ends_and_middle(*span), strict=True)
+    ]
+    for artist in (cover, *texts):
+        artist.set_figure(axes.figure)
+    return [cover, field, *texts]
+
+
 class BoundaryPlot:
     """`moving` lists what changes from frame to frame; the rest can be kept as a background."""
 
@@ -120,10 +151,11 @@ class BoundaryPlot:
         self._colouring: Colouring | None = None
         self._frame: object = None
         self._neuron_span: Span | None = None  # while a neuron is shown in place of the answer
+        self._neuron_scale: list[Artist] = []
 
     @property
     def moving(self) -> list[Artist]:
-        return [self.field, *self._points, *self._curves, self._ring]
+        return [self.field, *self._points, *self._curves, self._ring, *self._neuron_scale]
 
     def _square(self, width: float, height: float) -> tuple[float, float, float, float]:
         left, right = self._margins
@@ -175,7 +207,8 @@ class BoundaryPlot:
         return True
 
     def _draw_frame(self, colouring: Colouring) -> None:
-        plane, theme, of_neuron = colouring.plane, self.theme, self._neuron_span
+        plane, theme = colouring.plane, self.theme
+        of_neuron = self._neuron_span if len(plane.axes) == 1 else None
         columns = [plane.data.inputs[index] for index in plane.axes]
         low, high = of_neuron or colouring.spans[colouring.output]
         limits = [*plane.limits, (low - 0.25 * (high - low), high + 0.25 * (high - low))]
@@ -205,7 +238,7 @@ class BoundaryPlot:
             if colouring.names and not of_neuron:
                 words = [words[0], "", "".join(words[1:2])]
             else:
-                words = [rounded(value, 3, high - low) for value in (low, (low + high) / 2, high)]
+                words = _ends_and_middle(low, high)
             self._label_bar(colouring, words)
         if not of_neuron:  # the plot keeps its place while the pointer crosses the graph
             letter, beside = LETTER * theme.font_size, max(map(len, words), default=0)
@@ -214,22 +247,10 @@ class BoundaryPlot:
 
     def _label_bar(self, colouring: Colouring, words: list[str]) -> None:
         self._bar.set_ylim(0, 1)
-        self._bar.yaxis.set_major_locator(FixedLocator([0.02, 0.5, 0.98]))
+        self._bar.yaxis.set_major_locator(FixedLocator(BAR_TICKS))
         self._bar.yaxis.set_major_formatter(FuncFormatter(lambda _, index: words[index or 0]))
-        span = self._neuron_span
-        table = (
-            diverging(self.theme.field, FIELD_STRENGTH) if span else colouring.table(FIELD_STRENGTH)
-        )
-
-        def painter(height: int, width: int) -> Array:
-            signed = (
-                np.linspace(*span, height) / span[1]
-                if span
-                else colouring.along_bar(colouring.output, height)
-            )
-            return np.tile(table[levels(signed[::-1]).astype(int), None], width)
-
-        self._bar_field.painter = painter
+        along = partial(colouring.along_bar, colouring.output)
+        self._bar_field.painter = _bar_painter(colouring.table(FIELD_STRENGTH), along)
 
     def show(self, look: Look | None, hard: bool = False, neuron: Neuron | None = None) -> bool:
         """The network's answer or, in its place and on its own scale, what one neuron computes.
@@ -244,9 +265,13 @@ class BoundaryPlot:
             return False
         values = _values_of(neuron, look, colouring) if neuron and look else None
         span, before = None if values is None else _span_around(values), self._neuron_span
+        is_outdated = span != before and bool(self._curves)  # their y axis is the scale
         if span != before:
-            self._neuron_span = span
-            self._draw_frame(colouring)
+            self._neuron_span, self._neuron_scale = span, []
+            if is_outdated:
+                self._draw_frame(colouring)
+            elif span:
+                self._neuron_scale = neuron_scale(self.axes, self._bar, self.theme, span)
         for line in self._points:  # their height is the target, which says nothing of a neuron
             line.set_visible(not (span and self._curves))
         if look and self._curves:
@@ -260,7 +285,7 @@ class BoundaryPlot:
             self.field.painter = partial(paint, table, values / span[1])
         elif look:
             self.field.painter = partial(colouring.answer, look.outputs, hard)
-        return span != before
+        return is_outdated
 
     def add_caption(self) -> None:
         """For a picture that stands alone; in the window, the controls round it say this."""

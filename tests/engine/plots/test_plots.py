@@ -6,6 +6,7 @@ import numpy as np
 import pytest
 from matplotlib.backends.backend_agg import FigureCanvasAgg
 from matplotlib.figure import Figure
+from matplotlib.text import Text
 
 import engine
 from engine import HeniNet
@@ -48,9 +49,10 @@ def test_a_neuron_is_drawn_at_its_own_values():
 def test_the_colour_bar_follows_the_neuron_on_show():
     plot, _, look = shown(engine.train("circle", epochs=1))
     bar = plot.axes.figure.axes[1]
-    plot.show(look, neuron=(0, 1))
-    assert [label.get_text() for label in bar.get_yticklabels()] == ["−6", "0", "6"]
+    assert not plot.show(look, neuron=(0, 1)), "the background stays"
+    assert [own.get_text() for own in plot.moving if isinstance(own, Text)] == ["−6", "0", "6"]
     plot.show(look)
+    assert not any(isinstance(own, Text) for own in plot.moving)
     assert [label.get_text() for label in bar.get_yticklabels()] == ["0", "", "1"]
 
 
