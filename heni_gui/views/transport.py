@@ -6,6 +6,7 @@ from PySide6.QtWidgets import QFrame, QToolButton, QWidget
 
 from engine.data.sources import kind_of
 from engine.options import Group
+from engine.phrases import counted
 from engine.settings import OPTIONS, options_in
 from heni_gui.models.bundle import Models
 from heni_gui.threads.worker import SPEEDS
@@ -100,7 +101,8 @@ class Transport(QFrame):
             made.setFixedHeight(round(36 * zoom))
         self._buttons[0].setFixedWidth(round(92 * zoom))
         widths = {field: _width_of(name) for name, field in self._fields.items()}
-        giving: dict[QWidget, int] = {self._pace_box: 130, self._clock: 150}
+        widths[self._clock] = 150 if self._roomy else 120
+        giving: dict[QWidget, int] = {self._pace_box: 130}
         giving[self._fields["activation"]] = widths.pop(self._fields["activation"])
         room = self.width() / zoom - BUTTONS_WIDTH - sum(widths.values())
         squeeze = min(1, max(0.5, room / sum(giving.values())))
@@ -133,5 +135,5 @@ class Transport(QFrame):
         goal = f" / {-(-reached // epochs) * epochs:,}" if epochs and epoch < 100_000 else ""
         self._epoch.say(f"{epoch:,}{goal}")
         self._updates.say(
-            f"Epoch · {updates:,} update{'s' * (updates != 1)}" if updates else "Epoch"
+            f"Epoch ({counted(updates, 'update')})" if updates and self._roomy else "Epoch"
         )

@@ -50,7 +50,7 @@ def test_steps_are_one_epoch_or_one_update_however_fast_they_come(user):
         user.click("step_button")
     user.act("step_update")
     user.settle()
-    assert (user.text("epoch"), user.text("updates")) == ("3 / 1,000", "Epoch · 13 updates")
+    assert (user.text("epoch"), user.text("updates")) == ("3 / 1,000", "Epoch (13 updates)")
 
 
 def test_reset_keeps_the_start_and_new_start_does_not(user):
