@@ -20,6 +20,7 @@ from engine.net.activations import ACTIVATIONS
 from engine.net.initializers import INITIALIZERS
 from engine.net.losses import LOSSES, OUTPUTS
 from engine.net.optimizers import OPTIMIZERS
+from engine.net.schedules import SCHEDULES
 from engine.option_text import (
     read_activation,
     read_column,
@@ -104,6 +105,9 @@ class Settings(BaseModel):
     optimizer: Annotated[str, Option(
         "Optimizer", "The rule that turns a gradient into a step.",
         "restart", Group.LEARNING, _pick(OPTIMIZERS))] = "sgd"
+    schedule: Annotated[str, Option(
+        "Schedule", "Cosine lowers the rate smoothly to 0 over the epochs, and then starts again.",
+        "live", Group.LEARNING, _pick(SCHEDULES))] = "constant"
     l1: Annotated[float, Field(ge=0, le=1e6), Option(
         "L1 penalty", "Pulls weights to exactly zero, so that few are used.",
         "live", Group.OVERFITTING, Number(PENALTIES), short="L1")] = 0.0
@@ -230,6 +234,11 @@ class Settings(BaseModel):
     def batch_rows(self, rows: int) -> int:
         """How many of the training rows make one update."""
         return min(rows, {"stochastic": 1, "batch": rows}.get(self.mode, self.batch_size))
+
+    def rate_at(self, epoch: float) -> float:
+        """The learning rate after so many epochs."""
+        done = epoch % self.epochs / self.epochs if self.epochs else 0.0
+        return self.lr * SCHEDULES[self.schedule].share(done)
 
     def but(self, **changes: Any) -> "Settings":
         return make_settings({**dict(self), **changes})

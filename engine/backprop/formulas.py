@@ -235,7 +235,7 @@ class Formulas:
         )
         lines += [
             f"{own} ← {own} − η {letters}",
-            f"= {self.number(before)} − {settings.lr:g} × {numbers}",
+            f"= {self.number(before)} − {update.rate:g} × {numbers}",
             f"= {self.number(update.after[which])}",
         ]
         losses = f"{self.number(update.loss)} to {self.number(update.loss_after)}"

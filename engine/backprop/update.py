@@ -32,6 +32,7 @@ class Update:
     place: int  # where the row's batch begins in the epoch
     in_turn: bool  # training would make this update next
     number: int  # of the update, from 1
+    rate: float
     batch_rows: int
     y: Array
     z: list[Array]
@@ -78,7 +79,7 @@ def explain(
     """The update of the batch that holds this training row; without a row, the next update."""
     trainer = Trainer(problem, replace(moment, settings=settings))
     trainer.train(updates=0)  # closes an epoch that was interrupted at its very end
-    start, batches = trainer.checkpoint(), trainer.batches
+    start, batches, rate = trainer.checkpoint(), trainer.batches, trainer.rate
     order, train_rows = batches.order(start.epoch), problem.rows["train"]
     if row is None:  # of the next batch, one with few zeros, which would make its gradients zero
         batch = order[start.row :][: min(batches.batch_rows, ROWS_CONSIDERED)]
@@ -121,6 +122,7 @@ def explain(
         place=place,
         in_turn=place == start.row,
         number=start.updates + 1,
+        rate=rate,
         batch_rows=batch_rows,
         y=y[0],
         z=z,

@@ -13,7 +13,7 @@ Index = dict[str, Any]
 def _from_format_1(index: Index) -> None:
     index.update(command="", sweeps={})
     for settings in index["settings"]:
-        settings["encoding"] = None
+        settings.update(encoding=None, schedule="constant")
     for setup in (index["setup"], *(run["setup"] for run in index["runs"])):
         del setup["attempt"]  # the window's own counter
     cells = {"unit": "", "decimal": ".", "format_1": True}

@@ -98,6 +98,11 @@ class Trainer:
         return self._record.epoch
 
     @property
+    def rate(self) -> float:
+        """Of the next update."""
+        return self.settings.rate_at(self._record.epoch + self._row / self.rows)
+
+    @property
     def batches(self) -> Batches:
         """The batches of the epoch under way. A new mode or size waits for the next epoch."""
         if not self._row:
@@ -113,7 +118,8 @@ class Trainer:
         """Go on with other live settings."""
         values = settings.changes_from(self.settings)
         self.settings = settings
-        values = {k: value for k, value in values.items() if k not in ("epochs", "target_loss")}
+        unfelt = {"target_loss", *["epochs"] * (settings.schedule == "constant")}
+        values = {name: value for name, value in values.items() if name not in unfelt}
         if values and self.updates:
             self._log(", ".join(in_words(*item) for item in values.items()), values)
 
@@ -231,7 +237,8 @@ class Trainer:
             for own, weights in zip(self.gradient.weights, self.network.weights, strict=True):
                 add_penalty_gradient(own, weights, settings.l1, settings.l2)
         self.updates += 1
-        self._to_step(gradient, self._memory, settings.lr, self.updates)
+        rate = settings.lr if settings.schedule == "constant" else self.rate
+        self._to_step(gradient, self._memory, rate, self.updates)
         if not settings.train_biases:
             for step in self.gradient.biases:
                 step.fill(0)
