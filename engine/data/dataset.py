@@ -1,11 +1,13 @@
 """Rows of inputs and targets, in the user's own units and labels."""
 
 from dataclasses import dataclass, field
+from functools import cached_property
 from typing import Any, Literal
 
 import numpy as np
 
 from engine.arrays import Array
+from engine.data import copies
 from engine.data.cell_reader import CellReader
 from engine.digits import readable
 
@@ -63,6 +65,16 @@ class Dataset:
     def is_truth_table(self) -> bool:
         """Exact rows, as opposed to a sample of something."""
         return self.can_be_typed_in or self.every_combination
+
+    @property
+    def is_sample(self) -> bool:
+        """Rows from the world: there are no more to be had, and no score counts as solved."""
+        return self.origin in ("table", "arrays") and not self.every_combination
+
+    @cached_property
+    def originals(self) -> Array | None:
+        """For each row, the one that it is a copy of, or itself. None without copies."""
+        return copies.originals(self.x) if self.is_sample else None
 
     def row_number(self, row: int) -> int:
         return row + 1 if self.row_numbers is None else int(self.row_numbers[row])

@@ -1,4 +1,7 @@
-"""Setting rows aside for testing."""
+"""Setting rows aside at random.
+
+`groups` has each row's class, and `originals` the row that it is a copy of, or itself.
+"""
 
 import numpy as np
 from numpy.random import Generator
@@ -6,20 +9,46 @@ from numpy.random import Generator
 from engine.arrays import Array
 
 
-def split(rows: Array, groups: Array, share: float, random: Generator) -> tuple[Array, Array]:
-    """Part `rows` at random into those kept and a `share` set aside, alike in every group.
+def split(
+    rows: Array, groups: Array, share: float, random: Generator, originals: Array | None = None
+) -> tuple[Array, Array]:
+    """Part `rows` into those kept and a `share` set aside, alike in every group.
 
     Each group keeps at least one row, so that no class goes unseen in training.
     """
     if not share:
         return rows, rows[:0]
-    shuffled = random.permutation(rows)
-    _, group, sizes = np.unique(groups[shuffled], return_inverse=True, return_counts=True)
+    shuffled, firsts = _shuffle(rows, random, originals)
+    _, group, sizes = np.unique(groups[firsts], return_inverse=True, return_counts=True)
     wanted = sizes * share
     taken = np.minimum(wanted.astype(int), sizes - 1)
     # What rounding down left over goes to the groups that lost most by it.
     order = np.argsort(taken - wanted, kind="stable")  # else ties fall by the processor
     spare = [index for index in order if taken[index] < sizes[index] - 1]
     taken[spare[: max(0, round(len(rows) * share) - taken.sum())]] += 1
-    aside = np.concatenate([shuffled[group == index][:count] for index, count in enumerate(taken)])
+    parts = []
+    for index, count in enumerate(taken):
+        cuts = np.flatnonzero(np.diff(firsts[group == index], prepend=-1))
+        parts.append(shuffled[group == index][: cuts[np.abs(cuts - count).argmin()]])
+    aside = np.concatenate(parts)
     return np.setdiff1d(rows, aside), np.sort(aside)
+
+
+def deal(
+    rows: Array, groups: Array, count: int, random: Generator, originals: Array | None = None
+) -> list[Array]:
+    """`count` hands of about one size, alike in every group."""
+    shuffled, firsts = _shuffle(rows, random, originals)
+    order = np.argsort(groups[firsts], kind="stable")
+    hands = np.cumsum(np.diff(firsts[order], prepend=-1) != 0) % count
+    return [np.sort(shuffled[order][hands == hand]) for hand in range(count)]
+
+
+def _shuffle(rows: Array, random: Generator, originals: Array | None) -> tuple[Array, Array]:
+    """The rows with copies side by side, and their originals."""
+    shuffled = random.permutation(rows)
+    if originals is None:
+        return shuffled, shuffled
+    ranks = random.permutation(len(originals))[originals[shuffled]]
+    shuffled = shuffled[np.argsort(ranks, kind="stable")]
+    return shuffled, originals[shuffled]

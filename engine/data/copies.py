@@ -1,0 +1,41 @@
+"""Finds rows that are copies of each other, so that a split can keep them on one side."""
+
+import numpy as np
+
+from engine.arrays import Array
+
+CHANCE = 0.05  # a row whose like would turn up more often than this is no copy
+LARGEST_SHARE = 0.05  # of the rows: more alike than that are a common case, and would fill a part
+FEW_ROWS = 10  # so many alike are never a common case
+CHUNK_CELLS = 200_000
+
+
+def originals(x: Array) -> Array | None:
+    """For each row, the first with its inputs, unless they match by chance. None without copies."""
+    prints = _fingerprints(x)
+    if np.diff(np.sort(prints)).all():
+        return None
+    _, firsts, kinds, sizes = np.unique(prints, True, True, True)
+    repeated = np.flatnonzero((sizes > 1) & (sizes <= max(FEW_ROWS, LARGEST_SHARE * len(x))))
+    # How many such rows there would be, were the columns dealt out separately.
+    expected = np.full(len(repeated), float(len(firsts)))
+    for column in x.T:
+        if (expected < CHANCE).all():
+            break
+        _, values, counts = np.unique(column[firsts], return_inverse=True, return_counts=True)
+        expected *= counts[values[repeated]] / len(firsts)
+    is_copy = np.isin(kinds, repeated[expected < CHANCE])
+    return np.where(is_copy, firsts[kinds], np.arange(len(x))) if is_copy.any() else None
+
+
+def _fingerprints(x: Array) -> Array:
+    """A whole number for each row, which only equal rows share."""
+    factors = np.random.default_rng(0).integers(2**63, size=x.shape[1], dtype=np.uint64) | 1
+    prints, step = np.empty(len(x), np.uint64), max(1, CHUNK_CELLS // x.shape[1])
+    for start in range(0, len(x), step):
+        cells = x[start : start + step].astype(float) + 0.0  # which makes 0 of −0
+        cells[np.isnan(cells)] = np.inf
+        bits = cells.view(np.uint64)
+        bits ^= bits >> 31
+        prints[start : start + step] = bits @ factors
+    return prints
