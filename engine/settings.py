@@ -45,6 +45,8 @@ from engine.options import (
 )
 
 MOST_LAYERS = 100
+MOST_ASIDE = 0.951  # of the rows
+VALIDATION_OF_REST = 0.2  # the most that a preset takes of the rows that the test leaves
 
 
 def _pick(table: Mapping[str, Any], auto: bool = False) -> Pick:
@@ -132,8 +134,8 @@ class Settings(BaseModel):
         "Target loss", "Stop when the training loss falls to this.",
         "live", Group.STOPPING, Number((None, 0.1, 0.03, 0.01, 0.003, 0.001)), unset="off")] = None
     patience: Annotated[int | None, Field(ge=1, le=10**9), Option(
-        "Patience", "Hold out a slice of the training rows, and stop when its loss has not "
-        "improved for this many epochs.",
+        "Patience", "Stop when the validation loss has not improved for this many epochs, and "
+        "show the best one.",
         "data", Group.STOPPING, Whole(5), unset="off",
         needs=lambda own, kind: own.patience or kind not in FEW_ROWS)] = None
     task: Annotated[str, Option(
@@ -159,6 +161,11 @@ class Settings(BaseModel):
     noise: Annotated[float, Field(ge=0, le=1), Option(
         "Noise", "How far generated points stray from their pattern.",
         "data", Group.DATA, Share(0.5), GENERATED)] = 0.0
+    validation_share: Annotated[float, Field(ge=0, le=0.9), Option(
+        "Validation share", "Share of rows kept out of training, to watch and to choose by. The "
+        "test rows then stay unseen until you ask.",
+        "data", Group.DATA, Share(0.5), of_one_data_set=True,
+        needs=lambda own, kind: own.validation_share or kind == "table")] = 0.0
     test_share: Annotated[float, Field(ge=0, le=0.9), Option(
         "Test share", "Share of rows kept out of training, to test on.",
         "data", Group.DATA, Share(0.9), of_one_data_set=True,
@@ -166,7 +173,7 @@ class Settings(BaseModel):
     data_seed: Annotated[Seed, Option(
         "Data seed", "Chooses the generated points and the test rows.",
         "data", Group.ENDS, Whole(),
-        needs=lambda own, kind: own.test_share or own.patience or kind == "generated")] = 0
+        needs=lambda own, kind: own.sets_rows_aside or kind == "generated")] = 0
     features: Annotated[tuple[str, ...] | None, Option(
         "Features", "What the network is fed, for data with one or two inputs.",
         "data", Group.NETWORK, Pick({name: name for name in FEATURES}), unset="auto",
@@ -215,6 +222,11 @@ class Settings(BaseModel):
                     known = ", ".join(option.choices)
                     hint = " The sigmoid is called logistic." * (choice == "sigmoid")
                     raise ValueError(f"{name} cannot be “{choice}”. Choose from: {known}.{hint}")
+        if self.validation_share + self.test_share > MOST_ASIDE:
+            raise ValueError(
+                f"A validation share of {self.validation_share:g} and a test share of "
+                f"{self.test_share:g} leave too few rows to train on. Lower one of them."
+            )
         if min(self.hidden, default=1) < 1:
             raise ValueError(f"A layer needs at least one neuron, but hidden is {self.hidden}.")
         if len(self.hidden) > MOST_LAYERS:
@@ -230,6 +242,10 @@ class Settings(BaseModel):
     def activations(self) -> tuple[str, ...]:
         chosen = self.activation
         return (chosen,) * len(self.hidden) if isinstance(chosen, str) else chosen
+
+    @property
+    def sets_rows_aside(self) -> bool:
+        return bool(self.test_share or self.validation_share or self.patience)
 
     def batch_rows(self, rows: int) -> int:
         """How many of the training rows make one update."""
@@ -284,7 +300,11 @@ def layered(preset: Mapping[str, Any], changes: Mapping[str, Any]) -> Settings:
     values = {**preset, **changes}
     if "lr" not in changes and values.get("optimizer", "sgd") != preset.get("optimizer", "sgd"):
         values.pop("lr", None)  # the preset's rate was chosen for the preset's optimizer
-    return make_settings(values)
+    settings = make_settings({**values, "validation_share": changes.get("validation_share", 0)})
+    if "validation_share" in changes or not (settings.test_share and "validation_share" in preset):
+        return settings  # so a test share of 0 alone trains on every row
+    room = round(VALIDATION_OF_REST * (1 - settings.test_share), 2)
+    return settings.model_copy(update={"validation_share": min(preset["validation_share"], room)})
 
 
 def as_text(name: str, value: Any) -> str:

@@ -8,6 +8,7 @@ from engine.arrays import Array, spaced
 from engine.data.task import Task
 from engine.net.network import Network
 from engine.training.model import network_outputs
+from engine.training.parts import PARTS
 from engine.training.problem import Problem
 
 MOST_ROWS = 500
@@ -27,16 +28,13 @@ class AnswerSheet:
 
     def __init__(self, problem: Problem, output: int = 0) -> None:
         self.problem, self.output = problem, output
-        self.part = "test" if len(problem.rows["test"]) else "train"
+        self.part = problem.held_out
         self.rows = spaced(problem.rows[self.part], MOST_ROWS)
         self._x, self._y = problem.encode(self.rows, np.dtype(float))
 
     @property
     def in_words(self) -> str:
-        count, part = (
-            len(self.problem.rows[self.part]),
-            "test" if self.part == "test" else "training",
-        )
+        count, part = len(self.problem.rows[self.part]), PARTS[self.part]
         if len(self.rows) < count:
             return (
                 f"Each mark is one of {len(self.rows):,} rows, chosen from {count:,} {part} rows."

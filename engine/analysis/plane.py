@@ -53,12 +53,19 @@ class Plane:
         self.data, self.problem, self.side = data, problem, side
         self.axes = axes or default_axes(data)
         self.limits = [self._limits(column) for column in self.axes]
-        parts = problem.rows if problem else {"train": np.arange(len(data))}
+        parts = {"train": np.arange(len(data))}
+        if problem:
+            parts = {part: problem.rows[part] for part in problem.open_parts}
         share = min(1, MOST_POINTS / max(1, len(data)))
         self.rows = {
             name: spaced(rows, max(1, round(len(rows) * share))) for name, rows in parts.items()
         }
         self._bound: tuple[Network, Pass] | None = None
+
+    @property
+    def held_out(self) -> str:
+        """The part whose points can be shown or hidden; nothing if all are training rows."""
+        return self.problem.held_out.replace("train", "") if self.problem else ""
 
     def _limits(self, column: int) -> tuple[float, float]:
         labels = self.data.inputs[column].labels

@@ -71,7 +71,7 @@ class Importance:
 
 @dataclass(frozen=True, eq=False)
 class Results:
-    part: str  # "test", or "train" when there are no test rows
+    part: str
     rows: Array  # the data set's rows that were judged
     score_name: str
     score: float | None  # None for an R² of targets that do not vary
@@ -89,7 +89,7 @@ def results(
     problem: Problem, network: Network, progress: Callable[[float], object] | None = None
 ) -> Results:
     """`progress` hears the share done, and may raise to cancel."""
-    part = "test" if len(problem.rows["test"]) else "train"
+    part = problem.held_out
     rows, target = problem.rows[part], problem.target
     x, y = problem.encoded(part, network.dtype)
     outputs = network_outputs(network, x)

@@ -34,8 +34,9 @@ class ScoreHistory:
         self._measured: WeakKeyDictionary[Checkpoint, Scores] = WeakKeyDictionary()
 
     def of(self, run: Run, at_rest: bool = True, tick: Callable[[None], object] = bool) -> Array:
-        """(points, 3): the epoch, and the training and the test score, or NaN."""
-        rows = len(run.problem.rows["train"])
+        """(points, 3): the epoch, and the training and the held-out score, or NaN."""
+        problem, judged = run.problem, run.problem.held_out
+        rows = len(problem.rows["train"])
         affordable = WORK / run.architecture.cost / min(len(run.problem.data), 2 * MOST_ROWS)
         step = run.latest.epoch / np.clip(affordable, FEWEST_POINTS, MOST_POINTS)
         points, due = [], 0.0
@@ -49,6 +50,7 @@ class ScoreHistory:
             elif moment not in self._measured:
                 self._measured[moment] = evaluate(run.problem, run.network(moment), MOST_ROWS)
             scores = self._measured[moment]
-            points.append((epoch, scores.train_score, scores.test_score))
+            train, held_out = (scores.parts[part].lead(problem) for part in ("train", judged))
+            points.append((epoch, train, None if judged == "train" else held_out))
             due = epoch + min(step, epoch / 3)  # closer together at the start, where most happens
         return np.array(points, float)

@@ -15,7 +15,15 @@ from engine.training.setup import Setup
 MOST_BYTES = 100_000
 FACTS = (
     *("epoch", "updates", "finished", "solved", "by_hand", "layers", "finding"),
-    *("train_loss", "test_loss", "train_score", "test_score", "raced", "seeds", "stage"),
+    *(
+        "train_loss",
+        "test_loss",
+        "train_score",
+        "test_score",
+        "validation_loss",
+        "validation_score",
+    ),
+    *("raced", "seeds", "stage"),
 )
 PanelName = Literal[
     "data",

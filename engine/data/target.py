@@ -67,6 +67,11 @@ class TargetCoding:
         """The same for people, with any short names."""
         return self.names if self.task is Task.CLASSES else tuple(own.title for own in self.columns)
 
+    @property
+    def class_names(self) -> tuple[str, ...]:
+        """Of the classes that `groups` counts."""
+        return self.titles if self.task.picks_one else tuple(map(str, self.labels[0]))
+
     def class_numbers(self, y: Array) -> Array:
         """(rows, targets): each row's place among its target's classes."""
         return np.column_stack([np.searchsorted(c, y[:, i]) for i, c in enumerate(self.classes)])
@@ -76,6 +81,11 @@ class TargetCoding:
         if self.task is Task.ONE_HOT:
             return np.asarray(self.class_numbers(y).argmax(axis=1))
         return self.class_numbers(y)[:, 0] if len(self.classes) == 1 else None
+
+    def strata(self, y: Array) -> Array:
+        """What a split keeps the shares of: each row's class or, without one, all rows alike."""
+        groups = self.groups(y)
+        return np.zeros(len(y), int) if groups is None else groups
 
     def encode(self, y: Array) -> Array:
         if self.task is Task.AMOUNTS:

@@ -3,7 +3,7 @@
 from collections.abc import Callable, Iterator, Mapping, Sequence
 from dataclasses import dataclass, replace
 from itertools import product
-from math import prod, sqrt
+from math import prod
 from typing import Any
 
 import numpy as np
@@ -13,7 +13,8 @@ from engine.net.network import Network
 from engine.options import ANY_DATA
 from engine.settings import OPTIONS, READING_OPTIONS, as_text
 from engine.training.budgets import rows_at_once
-from engine.training.metrics import evaluate, solved
+from engine.training.intervals import wilson
+from engine.training.metrics import evaluate, solves
 from engine.training.problem import Problem, prepare
 from engine.training.randomness import FORMAT_ORDER_BLOCK
 from engine.training.setup import Setup
@@ -25,7 +26,11 @@ MOST_RUNS = 10_000
 MOST_WORK = 10**13  # weights × rows × epochs × runs: an hour or so
 STACK_BYTES = 48_000_000
 KEPT_BYTES = 100_000_000  # of final weights
-FLATTERY = "Picking the best by its test score flatters that score: check it on a new split."
+FIGURES = (
+    *("train_score", "validation_score", "test_score", "train_loss", "validation_loss"),
+    *("test_loss", "balanced_accuracy", "rare_recall"),  # the last two are of the held-out rows
+)
+SPREAD = ("lowest", "highest")
 Proceed = Callable[[float], bool]  # hears the share done, and says whether to go on
 
 
@@ -51,9 +56,7 @@ class Outcome:
     cut_short: bool  # cancelled: there are fewer seeds, or fewer epochs, than planned
     solved: Array
     diverged: Array
-    train_score: Array  # NaN where there is none
-    test_score: Array
-    test_loss: Array
+    figures: dict[str, Array]  # for each of FIGURES; NaN where there is none
     epochs: Array  # at which the losses were measured
     losses: Array  # (epochs, seeds)
     parameters: Array  # (seeds, parameters), for as many seeds as were kept
@@ -64,20 +67,20 @@ class Outcome:
 
     @property
     def scores(self) -> Array:
-        """The score by which `solved` is judged."""
-        return self.train_score if np.isnan(self.test_score).all() else self.test_score
+        """The held-out score that leads a summary."""
+        problem = self.trial.problem
+        uneven = problem.rare_class is not None
+        return self.figures["balanced_accuracy" if uneven else f"{problem.held_out}_score"]
+
+    @property
+    def can_be_solved(self) -> bool:
+        """On real data no score is the right one to reach."""
+        return not self.trial.problem.data.is_sample
 
     @property
     def interval(self) -> tuple[float, float]:
-        """Wilson's 95% interval for the share of all seeds that solve it."""
-        n, share, z = self.runs, float(self.solved.mean()), 1.96
-        centre, reach = (
-            share + z * z / (2 * n),
-            z * sqrt(share * (1 - share) / n + (z / n) ** 2 / 4),
-        )
-        return max(0, (centre - reach) / (1 + z * z / n)), min(
-            1, (centre + reach) / (1 + z * z / n)
-        )
+        """For the share of all seeds that solve it."""
+        return wilson(float(self.solved.mean()), self.runs)
 
     def member(self, index: int) -> Setup:
         """The setup whose single run this member followed."""
@@ -89,19 +92,26 @@ class Outcome:
         )
 
     def summary(self) -> dict[str, Any]:
+        """For programs: the varied options, counts, medians, and the spread of `scores`."""
         plain = (int, float, str, type(None))
         values = {
             k: v if isinstance(v, plain) else as_text(k, v) for k, v in self.trial.values.items()
         }
-        counts = {"solved": int(self.solved.sum()), "diverged": int(self.diverged.sum())}
-        medians = {
-            "train_score": np.median(self.train_score),
-            "test_score": np.median(self.test_score),
-        }
-        scores = {
-            name: None if np.isnan(value) else float(value) for name, value in medians.items()
-        }
-        return {**values, "runs": self.runs, **counts, **scores}
+        solves = int(self.solved.sum()) if self.can_be_solved else None
+        counts = {"runs": self.runs, "solved": solves, "diverged": int(self.diverged.sum())}
+        figures = {name: np.median(own) for name, own in self.figures.items()}
+        figures |= {"lowest": self.scores.min(), "highest": self.scores.max()}
+        return values | counts | {k: None if np.isnan(v) else float(v) for k, v in figures.items()}
+
+    def shown(self) -> dict[str, Any]:
+        """For people: as much of the summary as applies, without any sealed test rows."""
+        problem, summary = self.trial.problem, self.summary()
+        names = [f"{problem.held_out}_score"]
+        if problem.rare_class is not None:
+            names = ["balanced_accuracy", "rare_recall"]
+        names = ["solved", *names] if self.can_be_solved else [names[0], *SPREAD, *names[1:]]
+        names += [f"{problem.held_out}_loss", *["train_score"] * (problem.rare_class is None)]
+        return {key: summary[key] for key in (*self.trial.values, "runs", *names, "diverged")}
 
 
 @dataclass(frozen=True, eq=False)
@@ -110,11 +120,29 @@ class SweepResult:
     outcomes: Sequence[Outcome] = ()  # of those trials that have finished
 
 
+def summary_table(outcomes: Sequence[Outcome]) -> tuple[list[str], list[dict[str, Any]]]:
+    """The keys worth a column, and each outcome's values for them."""
+    shown = [outcome.shown() for outcome in outcomes]
+    keys = list(dict.fromkeys(key for own in shown for key in own))
+    if shown and not any(own["diverged"] for own in shown):
+        keys.remove("diverged")
+    return keys, [{key: own.get(key) for key in keys} for own in shown]
+
+
 def summary_text(key: str, value: Any) -> str:
     """One cell of a summary, for people."""
     if key in OPTIONS:
         return as_text(key, value)
     return "–" if value is None else f"{value:.3g}" if isinstance(value, float) else str(value)
+
+
+def caveat(trials: Sequence[Trial]) -> str:
+    """What to bear in mind when one of these is picked."""
+    problem = trials[0].problem
+    if len(trials) < 2 or problem.held_out == "train":
+        return ""
+    check = "on the test rows, once" if problem.sealed else "on a new split"
+    return f"Picking the best by its {problem.held_out} score flatters it: check it {check}."
 
 
 def plan(
@@ -212,9 +240,10 @@ def _train_seeds(trial: Trial, proceed: Proceed, kept_bytes: int) -> Outcome:
             break  # whole runs are worth more than a mix of whole and unfinished ones
         members = stack.members
         scores = evaluate(problem, members)
-        measured_now = (scores.train_score, scores.test_score, scores.test_loss)
-        filled = [np.full(len(seeds), np.nan) if score is None else score for score in measured_now]
-        parts.append((solved(problem, scores) & ~stack.diverged, stack.diverged, *filled))
+        held_out = scores.parts[problem.held_out]
+        found = vars(held_out) | scores.by_name()
+        filled = [np.full(len(seeds), found[name], float) for name in FIGURES]
+        parts.append((solves(problem, held_out.score) & ~stack.diverged, stack.diverged, *filled))
         curves.append(stack.take_records())
         if not weights or (len(weights) + 1) * members.parameters.nbytes <= kept_bytes:
             weights.append(members.parameters[: None if kept_bytes else 0].copy())
@@ -225,16 +254,14 @@ def _train_seeds(trial: Trial, proceed: Proceed, kept_bytes: int) -> Outcome:
     for curve in curves:  # a stack that stopped early stays at its last loss
         places = np.searchsorted([record.epoch for record in curve], measured, "right") - 1
         losses.append(np.array([record.train for record in curve])[places])
-    solves, diverged, train, test, test_loss = map(np.concatenate, zip(*parts, strict=True))
+    solved, diverged, *figures = map(np.concatenate, zip(*parts, strict=True))
     losses_by_seed = np.nan_to_num(np.hstack(losses), nan=RUNAWAY, posinf=RUNAWAY)
     return Outcome(
         trial,
         cut_short,
-        solves,
+        solved,
         diverged,
-        train,
-        test,
-        test_loss,
+        dict(zip(FIGURES, figures, strict=True)),
         measured,
         losses_by_seed,
         np.vstack(weights),

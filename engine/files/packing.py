@@ -139,6 +139,7 @@ class _Packer:
         return schema.SavedProblem(
             dataset=self._datasets(problem.data),
             rows={part: self._array(rows) for part, rows in problem.rows.items()},
+            sealed=problem.sealed,
             typical=self._array(inputs.typical),
             seen=inputs.seen,
             features=inputs.features,
@@ -153,7 +154,7 @@ class _Packer:
     def _run(self, run: Run) -> schema.SavedRun:
         moments = [*run.checkpoints, run.latest]
         places = [
-            (*m.record, m.row, m.updates, m.batch_rows, m.best_held, m.best_epoch) for m in moments
+            (*m.record, m.row, m.updates, m.batch_rows, m.best_loss, m.best_epoch) for m in moments
         ]
         return schema.SavedRun(
             name=run.name,
@@ -181,13 +182,7 @@ class _Packer:
         ]
 
     def _outcome(self, outcome: Outcome) -> schema.SavedOutcome:
-        members = [
-            outcome.solved,
-            outcome.diverged,
-            outcome.train_score,
-            outcome.test_score,
-            outcome.test_loss,
-        ]
+        members = [outcome.solved, outcome.diverged, *outcome.figures.values()]
         return schema.SavedOutcome(
             cut_short=outcome.cut_short,
             members=self._array(np.array(members, float)),

@@ -57,6 +57,7 @@ class SavedDataset(Part):
 class SavedProblem(Part):
     dataset: Index
     rows: dict[str, ArrayName]
+    sealed: bool
     typical: ArrayName
     seen: tuple[tuple[NonNegativeInt, ...] | None, ...]
     features: tuple[str, ...] | None
@@ -97,13 +98,13 @@ class SavedRun(Part):
     curve: ArrayName
     changes: list[SavedChange]
     states: ArrayName  # one for each checkpoint; the last is the latest
-    places: ArrayName  # a row for each: its Record, row, updates, batch rows, best held, best epoch
+    places: ArrayName  # a row for each: its Record, row, updates, batch rows, best loss, best epoch
     settings: list[Index]
 
 
 class SavedOutcome(Part):
     cut_short: bool
-    members: ArrayName  # a column for each seed: solved, diverged, both scores, the test loss
+    members: ArrayName  # a column for each seed: solved, diverged, and the sweep's FIGURES
     epochs: ArrayName
     losses: ArrayName
     parameters: ArrayName

@@ -13,7 +13,7 @@ from engine.data.sources import BUILT_IN, Source
 from engine.data.tables.table import Table
 from engine.data.target import TargetCoding
 from engine.data.task import Task
-from engine.experiments.sweep import Outcome, SweepResult, Trial
+from engine.experiments.sweep import FIGURES, Outcome, SweepResult, Trial
 from engine.files import schema
 from engine.files.work import Work
 from engine.net.architecture import Architecture
@@ -23,10 +23,10 @@ from engine.net.optimizers import OPTIMIZERS
 from engine.settings import OPTIONS, make_settings
 from engine.training.checkpoint import Change, Checkpoint, Record
 from engine.training.curve import CURVE_POINTS, Curve
+from engine.training.parts import PARTS
 from engine.training.problem import MOST_ENCODED_CELLS, Problem
 from engine.training.run import Run
 from engine.training.setup import Setup
-from engine.training.trainer import PARTS
 
 
 class Mismatch(ValueError):
@@ -138,9 +138,8 @@ class Unpacker:
                 np.isin(values, classes).all(), len(classes) == 2 or target.task is Task.CLASSES
             )
         _require(target.encode(data.y[:1]).shape[1] == len(target.names))
-        return Problem(
-            data, replace(inputs, mean=mean, spread=spread), target, saved.output, saved.loss, rows
-        )
+        inputs = replace(inputs, mean=mean, spread=spread)
+        return Problem(data, inputs, target, saved.output, saved.loss, rows, saved.sealed)
 
     def _start(self, saved: schema.SavedStart) -> Network:
         straight = ["linear"] * (len(saved.sizes) - 2)  # only its sizes are ever used
@@ -189,9 +188,19 @@ class Unpacker:
         _require(np.isfinite(curve[:, :4]).all(), (np.diff(curve[:, 0]) >= 0).all())
         moments = []
         for state, place, index in zip(states, places.tolist(), saved.settings, strict=True):
-            epoch, made, seconds, train, test, held, row, updates, batch_rows, best, best_epoch = (
-                place
-            )
+            (
+                epoch,
+                made,
+                seconds,
+                train,
+                test,
+                validation,
+                row,
+                updates,
+                batch_rows,
+                best,
+                best_epoch,
+            ) = place
             settings = self._settings[index]
             _require(
                 all(
@@ -203,7 +212,7 @@ class Unpacker:
                 row <= len(problem.rows["train"]),
                 batch_rows >= 1 or not row,
             )
-            record = Record(int(epoch), int(made), seconds, train, test, held)
+            record = Record(int(epoch), int(made), seconds, train, test, validation)
             moments.append(
                 Checkpoint(
                     settings,
@@ -236,21 +245,18 @@ class Unpacker:
         return SweepResult(trials, outcomes)
 
     def _outcome(self, trial: Trial, saved: schema.SavedOutcome) -> Outcome:
-        solved, diverged, *scores = self._array(saved.members, (5, None), gaps=True)
+        solved, diverged, *scores = self._array(saved.members, (2 + len(FIGURES), None), gaps=True)
         epochs = self._array(saved.epochs, (None,))
         losses = self._array(saved.losses, (len(epochs), len(solved)))
         count = trial.problem.architecture(trial.setup.settings).parameter_count
         parameters = self._array(saved.parameters, (None, count), gaps=True)
         _require(len(epochs), 0 < len(solved) <= len(trial.seeds), len(parameters) <= len(solved))
-        train, test, test_loss = scores
         return Outcome(
             trial,
             saved.cut_short,
             solved > 0,
             diverged > 0,
-            train,
-            test,
-            test_loss,
+            dict(zip(FIGURES, scores, strict=True)),
             epochs,
             losses,
             parameters,

@@ -180,11 +180,11 @@ class BoundaryPlot:
         size = self.theme.font_size * (1.3 if len(plane.data) < 20 else 0.6)
         size = self.theme.font_size * 0.75 if plane.data.origin == "drawn" else size
         self._points, self._curves = [], []
-        self._shows_test = show_test and bool(len(plane.rows.get("test", ())))
-        parts = [rows for part, rows in plane.rows.items() if part != "test" or show_test]
+        self._shows_test = show_test and bool(plane.held_out)
+        parts = [rows for part, rows in plane.rows.items() if part != plane.held_out or show_test]
         rows = np.concatenate(parts)
         if len(rows):
-            tested = np.isin(rows, plane.rows.get("test", ()))
+            tested = np.isin(rows, plane.rows.get(plane.held_out, ()))
             points = markers(self.axes, colouring, rows, places_of(colouring, rows), size, tested)
             self._points = [FixedPoints(self.axes, points)]
         if len(plane.axes) == 1:
@@ -290,8 +290,9 @@ class BoundaryPlot:
     def add_caption(self) -> None:
         """For a picture that stands alone; in the window, the controls round it say this."""
         assert self._colouring is not None
+        part = self._colouring.plane.held_out.title()
         lines = [self.axes.get_xlabel(), plain(self._colouring.plane.held_in_words(), 60)]
-        lines += ["Test points have a strong outline."] * self._shows_test
+        lines += [f"{part} points have a strong outline."] * self._shows_test
         lines = list(filter(None, lines))
         self.axes.set_xlabel("\n".join(lines))
         self._label_lines = len(lines)

@@ -4,22 +4,27 @@ from collections.abc import Sequence
 
 import numpy as np
 from matplotlib.axes import Axes
+from matplotlib.axis import Axis
 from matplotlib.colors import LinearSegmentedColormap
 from matplotlib.figure import Figure
 from matplotlib.patheffects import withStroke
+from matplotlib.ticker import MaxNLocator
 
 from engine.analysis.landscape import Landscape
 from engine.analysis.plane import Plane
 from engine.arrays import spaced
 from engine.data.sources import title_of
+from engine.data.task import Task
 from engine.experiments.sweep import Outcome, Trial
 from engine.plots.axes import dress, inches, legend, panels, pin, plain, rounded
 from engine.plots.boundary import draw_thumbnail
 from engine.plots.colouring import Colouring
-from engine.plots.loss import LOSS_NAMES, LossPlot, as_log, log_limits, rival_traces, use_log_ticks
+from engine.plots.loss import LossPlot, as_log, log_limits, loss_names, rival_traces, use_log_ticks
 from engine.plots.palette import POSITIVE, Theme, line_colour, mix
 from engine.settings import OPTIONS, as_text
-from engine.training.metrics import score_name
+from engine.training.metrics import lead_name
+from engine.training.parts import PARTS
+from engine.training.problem import Problem
 from engine.training.run import Run
 
 MOST_BOUNDARIES = 6
@@ -39,7 +44,7 @@ def draw_runs(
     flat = [(index, run) for index, run in enumerate(runs) if len(run.problem.data.inputs) <= 2]
     shown = flat[-MOST_BOUNDARIES:] if inches(figure)[0] > NARROWEST_WITH_BOUNDARIES else []
     plot = LossPlot(figure, theme, CURVE_SHARE if shown else 1)
-    plot.show(rival_traces(runs, names, part=part), log, end, measure=LOSS_NAMES[part])
+    plot.show(rival_traces(runs, names, part=part), log, end, measure=loss_names(runs)[part])
     across = 1 if len(shown) < 3 else 2
     for slot, (index, run) in enumerate(shown):
         down, (line, place) = -(-len(shown) // across), divmod(slot, across)
@@ -85,6 +90,25 @@ def draw_band(figure: Figure, theme: Theme, outcome: Outcome) -> None:
     )
 
 
+def draw_spread(figure: Figure, theme: Theme, outcome: Outcome) -> None:
+    """A dot for each seed: its score along, and its place among the seeds upwards."""
+    (axes,), problem, scores = panels(figure, 1), outcome.trial.problem, outcome.scores.clip(-1)
+    dress(axes, theme, x=f"{PARTS[problem.held_out].title()} {lead_name(problem)}", y="Seed")
+    axes.plot(scores, outcome.trial.seeds[: outcome.runs], "o", color=POSITIVE, alpha=0.6, ms=4)
+    median = axes.axvline(float(np.median(scores)), color=theme.text, linewidth=1.2)
+    axes.yaxis.set_major_locator(MaxNLocator(4, integer=True))
+    as_shares(axes.xaxis, problem)
+    legend(
+        axes, theme, [median], ["median"], loc="lower left", bbox_to_anchor=(0, 1), borderaxespad=0
+    )
+
+
+def as_shares(axis: Axis, problem: Problem) -> None:
+    """Label an axis of scores as they are written elsewhere."""
+    if problem.target.task is not Task.AMOUNTS:
+        axis.set_major_formatter(lambda value, _: f"{100 * value:.4g}%")
+
+
 def sweep_grid(trials: Sequence[Trial]) -> list[list[object]]:
     """Each varied option's values, in order."""
     names = list(trials[0].values)
@@ -101,8 +125,8 @@ def draw_sweep(
     """A chart for one option, a heat map for two. Cells lie at whole x and y."""
     (axes,), names, grid = panels(figure, 1), list(trials[0].values), sweep_grid(trials)
     problem = trials[0].problem
-    part = "test" if len(problem.rows["test"]) else "training"
-    title = f"Median {part} {score_name(problem)}" if by_score else "Share of seeds that solve it"
+    part = PARTS[problem.held_out]
+    title = f"Median {part} {lead_name(problem)}" if by_score else "Share of seeds that solve it"
     title += f": {title_of(trials[0].setup.source)}"
     dress(axes, theme, title, *(OPTIONS[name].label for name in names))
     for axis, name, values in zip((axes.xaxis, axes.yaxis), names, grid, strict=False):
@@ -118,6 +142,7 @@ def draw_sweep(
             _draw_bar(axes, theme, place[0], cells[place], outcome, by_score)
     if len(grid) == 1:
         axes.set_xlim(-0.6, len(grid[0]) - 0.4)
+        as_shares(axes.yaxis, problem)
         if not by_score:
             axes.set_ylim(0, 1.04)
             axes.set_yticks([0, 0.5, 1], ["0%", "50%", "100%"])

@@ -20,6 +20,7 @@ from engine.plots.colouring import Colouring
 from engine.plots.graph import draw_graph
 from engine.plots.loss import LossPlot, own_traces
 from engine.plots.palette import LIGHT, Theme
+from engine.training.parts import PARTS
 from engine.training.run import Run
 
 Size = tuple[float, float]  # inches
@@ -65,7 +66,7 @@ def answers_drawing(sheet: AnswerSheet, answers: Answers) -> Drawing:
     def draw(figure: Figure, theme: Theme) -> None:
         plot = AnswersPlot(figure, theme)
         plot.show(sheet, answers)
-        part = "test" if sheet.part == "test" else "training"
+        part = PARTS[sheet.part]
         plot.axes.set_title(f"{part} rows", loc="right", color=theme.muted, size=theme.font_size)
 
     return draw

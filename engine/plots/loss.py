@@ -13,6 +13,7 @@ from matplotlib.lines import Line2D
 from matplotlib.ticker import MaxNLocator, PercentFormatter
 
 from engine.arrays import Array
+from engine.experiments.standings import held_out_name
 from engine.plots.axes import dress, inches, legend, pin, plain, rounded
 from engine.plots.palette import Theme, line_colour
 from engine.training.checkpoint import Change
@@ -23,10 +24,8 @@ SMALLEST_LOSS = 1e-12  # where a log axis ends
 BUCKETS = 160
 KEY_LETTERS = 5  # the room that a line's sample takes in the key
 LABELLED_CHANGES = 4
-SCORES = ("accuracy", "R²")
+SCORES = ("accuracy", "balanced accuracy", "R²")
 LOG_STEPS = (1, 1.5, 2, 3, 5, 7, 10)
-PART_NAMES = {"train": "Train", "test": "Test", "held": "Held out"}
-LOSS_NAMES = {"test": "Test loss", "train": "Training loss"}
 CLOCKS = {"epoch": "Epochs", "updates": "Updates", "seconds": "Seconds"}
 
 
@@ -40,31 +39,38 @@ class Trace:
 
 
 def own_traces(run: Run) -> list[Trace]:
+    """A part that is only there for early stopping comes last, and is dashed."""
+    parts = dict.fromkeys(["train", run.problem.held_out, *run.problem.open_parts])
     return [
-        Trace(name, run.curve["epoch"], run.curve[part], line_colour(index), part == "held")
-        for index, (part, name) in enumerate(PART_NAMES.items())
-        if len(run.problem.rows[part])
+        Trace(part.title(), run.curve["epoch"], run.curve[part], line_colour(index), index > 1)
+        for index, part in enumerate(parts)
     ]
 
 
-def score_traces(history: Array) -> list[Trace]:
+def score_traces(history: Array, held_out: str) -> list[Trace]:
     """From the columns of a ScoreHistory."""
+    columns = zip(("train", held_out), history[:, 1:].T, strict=True)
     return [
-        Trace(PART_NAMES[part], history[:, 0], scores, line_colour(index))
-        for index, (part, scores) in enumerate(
-            zip(("train", "test"), history[:, 1:].T, strict=True)
-        )
+        Trace(part.title(), history[:, 0], scores, line_colour(index))
+        for index, (part, scores) in enumerate(columns)
         if not np.isnan(scores).any()
     ]
+
+
+def loss_names(runs: Sequence[Run]) -> dict[str, str]:
+    """The losses by which these runs can be compared: "held_out" where any has one, and "train"."""
+    held_out = held_out_name(runs)
+    return ({"held_out": f"{held_out} loss"} if held_out else {}) | {"train": "Training loss"}
 
 
 def rival_traces(
     runs: Sequence[Run], names: Sequence[str], clock: str = "epoch", part: str = "train"
 ) -> list[Trace]:
+    parts = [part if part == "train" else run.problem.held_out for run in runs]
     return [
-        Trace(name, run.curve[clock], run.curve[part], line_colour(index))
-        for index, (run, name) in enumerate(zip(runs, names, strict=True))
-        if len(run.problem.rows[part])
+        Trace(name, run.curve[clock], run.curve[own], line_colour(index))
+        for index, (run, name, own) in enumerate(zip(runs, names, parts, strict=True))
+        if own != "train" or part == "train"
     ]
 
 
@@ -201,7 +207,7 @@ class LossPlot:
         axes, theme = self.axes, self.theme
         dress(axes, theme, x=CLOCKS[clock], y=measure[:1].upper() + measure[1:])
         self._is_labelled = bool(measure)
-        if measure == "accuracy":
+        if measure.endswith("accuracy"):
             axes.yaxis.set_major_formatter(PercentFormatter(1, 0))
         axes.grid(axis="y", color=theme.border, linewidth=0.6, alpha=0.6)
         if clock != "seconds":

@@ -9,6 +9,7 @@ from engine.arrays import spaced
 from engine.plots.axes import dress, panels, plain, remark, rounded
 from engine.plots.comparisons import blues
 from engine.plots.palette import POSITIVE, Theme, line_colour
+from engine.training.parts import PARTS
 
 MOST_INPUTS = 9
 MOST_LABELLED_CLASSES = 14
@@ -17,7 +18,7 @@ MOST_LABELLED_CLASSES = 14
 def results_in_words(found: Results) -> str:
     if found.score is None or found.baseline is None:
         return "The target does not vary, so there is no score."
-    rows = f"{len(found.rows):,} {'test' if found.part == 'test' else 'training'} rows"
+    rows = f"{len(found.rows):,} {PARTS[found.part]} rows"
     if found.amounts:
         errors = ", ".join(rounded(error, 4) for error in found.amounts.mean_errors)
         return (

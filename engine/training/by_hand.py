@@ -80,5 +80,5 @@ def rows_by_hand(model: Model, x: Any, y: Any) -> Problem:
             values[row, index] = classes[int(place)]
     data = Dataset("rows", "arrays", model.inputs.columns, inputs, target.columns, values)
     every, architecture = np.arange(len(data)), model.network.architecture
-    rows = {"train": every, "test": every[:0], "held": every[:0]}
+    rows = {"train": every, "test": every[:0], "validation": every[:0]}
     return Problem(data, model.inputs, target, architecture.output, architecture.loss, rows)

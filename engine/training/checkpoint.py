@@ -12,14 +12,14 @@ Number = Any  # a float, or an array with one for each member of a stack
 
 
 class Record(NamedTuple):
-    """One point of the loss curve. A loss is NaN where its part has no rows."""
+    """One point of the loss curve. A loss is NaN where its part is sealed or has no rows."""
 
     epoch: int
     updates: int
     seconds: float
     train: Number
     test: Number
-    held: Number
+    validation: Number
 
 
 @dataclass(frozen=True, eq=False)
@@ -32,7 +32,7 @@ class Checkpoint:
     row: int = 0  # the place in the next epoch
     updates: int = 0
     batch_rows: int = 0  # in force for the epoch under way
-    best_held: Number = inf
+    best_loss: Number = inf
     best_epoch: Number = 0
 
     @property

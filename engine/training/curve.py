@@ -40,7 +40,7 @@ class Curve:
         return self._count
 
     def __getitem__(self, name: str) -> Array:
-        """One field of every record: "epoch", "updates", "seconds", "train", "test", "held"."""
+        """One field of every Record."""
         return self._buffer[Record._fields.index(name), : self._count]
 
     @property
@@ -55,7 +55,7 @@ class Curve:
         self._buffer[:, self._count : end] = records.T
         self._count = end
         if self.limit and end > self.limit:
-            losses = [self["train"], self["test"], self["held"]]
+            losses = [self["train"], self["test"], self["validation"]]
             rows = peak_rows(self["epoch"], losses, self.limit // 10)
             self._move(self.records[rows], self.limit)
 

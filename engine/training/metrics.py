@@ -1,6 +1,6 @@
 """How good a network's answers are."""
 
-from dataclasses import dataclass
+from dataclasses import dataclass, field
 
 import numpy as np
 
@@ -8,28 +8,34 @@ from engine.arrays import Array, spaced
 from engine.blas import Threads
 from engine.data.task import Task
 from engine.net.network import Network
+from engine.phrases import quoted
 from engine.training.checkpoint import Number
 from engine.training.loss_meter import LossMeter
 from engine.training.model import network_outputs
+from engine.training.parts import PARTS
 from engine.training.problem import Problem
 
 SOLVED_ACCURACY = 0.95
 SOLVED_R2 = 0.9
 
 
+def right_rows(problem: Problem, outputs: Array, y: Array) -> Array:
+    """(..., rows): whether a classifier's whole answer is right."""
+    right: Array = problem.target.choose(outputs) == problem.target.choose(y)
+    if problem.data.is_truth_table:  # with so few rows, luck would make the score
+        right &= ~problem.target.undecided(outputs)
+    return np.asarray(right.all(axis=-1))
+
+
 def score(problem: Problem, outputs: Array, y: Array) -> Number | None:
-    """Accuracy or R² of outputs, (..., rows, outputs), against encoded targets.
+    """Accuracy or R² of outputs, (..., rows, outputs), against targets in the same form.
 
     None where it has no meaning: without rows, or for an R² of targets that do not vary.
     """
     if not len(y):
         return None
-    target = problem.target
-    if target.task is not Task.AMOUNTS:
-        right = target.choose(outputs) == target.choose(y)
-        if problem.data.is_truth_table:  # with so few rows, luck would make the score
-            right &= ~target.undecided(outputs)
-        return right.all(axis=-1).mean(axis=-1)
+    if problem.target.task is not Task.AMOUNTS:
+        return right_rows(problem, outputs, y).mean(axis=-1)
     varies = np.ptp(y, axis=0) > 0
     if not varies.any():
         return None
@@ -40,35 +46,89 @@ def score(problem: Problem, outputs: Array, y: Array) -> Number | None:
 
 
 @dataclass(frozen=True)
-class Scores:
+class Measures:
     """Floats for one network, arrays for a stack, and None where there is nothing to measure."""
 
+    loss: Number | None = None
+    score: Number | None = None
+    balanced_accuracy: Number | None = None  # the mean of the classes' recalls
+    rare_recall: Number | None = None  # where the classes are uneven
+
+    def lead(self, problem: Problem) -> Number | None:
+        """What a summary begins with. Accuracy flatters a network that ignores a rare class."""
+        return self.score if problem.rare_class is None else self.balanced_accuracy
+
+
+def judge(problem: Problem, outputs: Array, rows: Array, loss: Number | None = None) -> Measures:
+    """Any model's outputs for these rows of the data."""
+    given, truth = problem.beside_truth(outputs, rows)
+    values = [loss, score(problem, given, truth), None, None]
+    classes = problem.target.groups(problem.data.y[rows])
+    if classes is not None and len(rows):
+        members = classes[:, None] == (present := np.unique(classes))
+        recalls = right_rows(problem, given, truth) @ (members / members.sum(axis=0))
+        values[2] = recalls.mean(axis=-1)
+        if problem.rare_class in present:
+            values[3] = recalls[..., present.tolist().index(problem.rare_class)]
+    return Measures(*(v if v is None or outputs.ndim > 2 else float(v) for v in values))
+
+
+def measure(
+    problem: Problem, network: Network, part: str, most_rows: int | None = None
+) -> Measures:
+    """On all of a part's rows or, for a quick look, on `most_rows`."""
+    rows, (x, y) = problem.rows[part], problem.encoded(part, network.dtype)
+    if not len(rows):
+        return Measures()
+    if most_rows:
+        rows, x, y = (spaced(own, most_rows) for own in (rows, x, y))
+    with np.errstate(all="ignore"), Threads(network.architecture.cost):
+        loss = np.nan_to_num(np.asarray(LossMeter(network, (x, y))()), nan=np.finfo(float).max)
+    return judge(problem, network_outputs(network, x), rows, loss)
+
+
+@dataclass(frozen=True)
+class Scores:
     train_loss: Number
     test_loss: Number | None
     train_score: Number | None
     test_score: Number | None
+    validation_loss: Number | None
+    validation_score: Number | None
+    parts: dict[str, Measures] = field(repr=False)
+
+    def by_name(self) -> dict[str, Number | None]:
+        return {name: value for name, value in vars(self).items() if name != "parts"}
 
 
 def evaluate(problem: Problem, network: Network, most_rows: int | None = None) -> Scores:
-    """Losses and scores on all rows or, for a quick look, on `most_rows` of each part."""
-    losses, scores = [], []
-    for part in ("train", "test"):
-        x, y = problem.encoded(part, network.dtype)
-        if most_rows:
-            x, y = spaced(x, most_rows), spaced(y, most_rows)
-        with np.errstate(all="ignore"), Threads(network.architecture.cost):
-            loss = LossMeter(network, (x, y))() if len(x) else None
-        losses.append(None if loss is None else np.nan_to_num(loss, nan=np.finfo(float).max))
-        scores.append(score(problem, network_outputs(network, x), y))
-    values = [v if v is None or network.stack else float(v) for v in (*losses, *scores)]
-    return Scores(*values)
+    """Every part, sealed or not. What is shown unasked is `parts[problem.held_out]`."""
+    parts = {part: measure(problem, network, part, most_rows) for part in problem.rows}
+    figures = {
+        f"{part}_{name}": getattr(own, name)
+        for part, own in parts.items()
+        for name in ("loss", "score")
+    }
+    return Scores(**figures, parts=parts)
 
 
 def score_name(problem: Problem) -> str:
     return "R²" if problem.target.task is Task.AMOUNTS else "accuracy"
 
 
-def score_text(problem: Problem, value: float) -> str:
+def lead_name(problem: Problem) -> str:
+    return score_name(problem) if problem.rare_class is None else "balanced accuracy"
+
+
+def recall_name(problem: Problem) -> str:
+    """Of the rare class, if there is one."""
+    rare = problem.rare_class
+    return "" if rare is None else f"recall of {quoted(problem.target.class_names[rare])}"
+
+
+def score_text(problem: Problem, value: float | None) -> str:
+    if value is None or value != value:
+        return "–"
     if problem.target.task is not Task.AMOUNTS:
         return f"{value:.1%}"
     return f"{value:z.3f}" if value > -100 else f"{value:.2g}"
@@ -80,17 +140,17 @@ def _solving_score(problem: Problem) -> float:
     return 1.0 if problem.data.is_truth_table else SOLVED_ACCURACY
 
 
+def solves(problem: Problem, reached: Number | None) -> Number:
+    return reached is not None and reached >= _solving_score(problem)
+
+
 def solved(problem: Problem, scores: Scores) -> Number:
-    """Judged on the test rows, or on the training rows when there are no others."""
-    reached = scores.train_score if scores.test_score is None else scores.test_score
-    if reached is None:
-        return np.zeros(np.shape(scores.train_loss), bool)
-    return reached >= _solving_score(problem)
+    """Judged on the test rows, or on the training rows when there are none."""
+    return solves(problem, scores.train_score if scores.test_score is None else scores.test_score)
 
 
 def solved_in_words(problem: Problem) -> str:
     needed = _solving_score(problem)
     if needed == 1:
         return "every row is right"
-    part = "test" if len(problem.rows["test"]) else "training"
-    return f"the {part} {score_name(problem)} is at least {needed}"
+    return f"the {PARTS[problem.held_out]} {score_name(problem)} is at least {needed}"

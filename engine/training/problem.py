@@ -9,14 +9,15 @@ from engine.arrays import Array
 from engine.data.dataset import Dataset
 from engine.data.encoding import InputCoding
 from engine.data.reach import Reach
-from engine.data.split import split
 from engine.data.target import TargetCoding
 from engine.data.task import Task, guess_task
 from engine.net.architecture import Architecture
 from engine.net.losses import OUTPUTS, PAIRS
 from engine.settings import Settings
+from engine.training.parts import Parts, check_sizes, random_parts
 
-HELD_SHARE = 0.15
+UNEVEN = 1 / 3  # a class is rare with less than this share of the commonest one's rows
+FEWEST_RARE = 7  # training rows; a class with fewer seldom has one among the validation rows
 MOST_PARAMETERS = 10_000_000
 MOST_COST = 10_000_000  # multiplications for one row
 MOST_ENCODED_CELLS = 120_000_000
@@ -31,10 +32,33 @@ class Problem:
     target: TargetCoding
     output: str
     loss: str
-    rows: dict[str, Array]  # "train", "test", and "held" for early stopping
+    rows: Parts
+    sealed: bool = False  # the validation rows stand in for the test rows until those are asked for
     _encoded: dict[tuple[str, np.dtype], tuple[Array, Array]] = field(
         default_factory=dict, init=False, repr=False
     )
+
+    @property
+    def held_out(self) -> str:
+        """The part by which a network is judged. Without any other, that is "train"."""
+        order = ("validation", "test") if self.sealed else ("test", "validation")
+        return next((part for part in order if len(self.rows[part])), "train")
+
+    @property
+    def open_parts(self) -> list[str]:
+        """Those that have rows, and may be looked at."""
+        parts = [part for part, rows in self.rows.items() if len(rows)]
+        return [part for part in parts if part != "test" or not self.sealed]
+
+    @cached_property
+    def rare_class(self) -> int | None:
+        """Where the training rows' classes are uneven, the rarest that can be judged."""
+        classes = self.target.groups(self.data.y[self.rows["train"]])
+        if classes is None or self.data.is_truth_table:
+            return None
+        counts = np.bincount(classes)
+        rare = np.flatnonzero((counts > 0) & (counts < UNEVEN * counts.max())).tolist()
+        return min(rare, key=lambda own: (counts[own] < FEWEST_RARE, counts[own]), default=None)
 
     @cached_property
     def reach(self) -> Reach:
@@ -53,6 +77,13 @@ class Problem:
             for chunk in self.inputs.chunks(len(rows)):
                 x[chunk] = self.inputs.encode(self.data.x[rows[chunk]])
             return x, self.target.encode(self.data.y[rows]).astype(dtype)
+
+    def beside_truth(self, outputs: Array, rows: Array) -> tuple[Array, Array]:
+        """These rows' outputs and targets, as a score compares them: amounts in their units."""
+        if self.target.task is not Task.AMOUNTS:
+            return outputs, self.target.encode(self.data.y[rows])
+        with np.errstate(all="ignore"):
+            return self.target.decode(outputs), self.data.y[rows]
 
     def release(self) -> None:
         """Free the encoded rows; they are made again when next asked for."""
@@ -102,7 +133,9 @@ def prepare(data: Dataset, settings: Settings, outputs: int | None = None) -> Pr
     if target.task is Task.ONE_HOT and output != "softmax":
         target = replace(target, task=Task.YES_OR_NO)
     _check_range(data, target, output)
-    rows = _split_rows(data, target, settings)
+    rows = random_parts(data, target.strata(data.y), settings)
+    check_sizes(data, rows, settings)
+    sealed = bool(len(rows["validation"]) and (settings.validation_share or data.is_sample))
     scale = data.origin in ("table", "arrays") if settings.scale is None else settings.scale
     if scale and target.task is Task.AMOUNTS and output == "linear":
         target = target.with_scaling(data.y[rows["train"]])
@@ -112,7 +145,7 @@ def prepare(data: Dataset, settings: Settings, outputs: int | None = None) -> Pr
             f"{len(data):,} rows of {inputs.width:,} inputs are past the limit of "
             f"{MOST_ENCODED_CELLS:,} numbers. Leave out columns with many categories."
         )
-    return Problem(data, inputs, target, output, loss, rows)
+    return Problem(data, inputs, target, output, loss, rows, sealed)
 
 
 def choose_output(task: Task, settings: Settings) -> tuple[str, str]:
@@ -145,22 +178,3 @@ def _check_range(data: Dataset, target: TargetCoding, output: str) -> None:
             "A softmax output needs classes, or several targets that add up to 1 in each row. "
             "Choose another output."
         )
-
-
-def _split_rows(data: Dataset, target: TargetCoding, settings: Settings) -> dict[str, Array]:
-    groups = target.groups(data.y)
-    groups = np.zeros(len(data)) if groups is None else groups
-    random = np.random.default_rng([settings.data_seed, 1])
-    train, test = split(np.arange(len(data)), groups, settings.test_share, random)
-    if settings.test_share and not len(test):
-        raise ValueError(
-            f"{len(data)} points are too few to set {settings.test_share:.0%} aside for testing. "
-            "Add points, or set the test share to 0."
-        )
-    train, held = split(train, groups, HELD_SHARE if settings.patience else 0, random)
-    if settings.patience and len(held) < 2:
-        raise ValueError(
-            f"{len(train) + len(held)} training points are too few to hold some out for early "
-            "stopping. Add points, or switch patience off."
-        )
-    return {"train": train, "test": test, "held": held}

@@ -18,10 +18,10 @@ from engine.settings import Settings, in_words
 from engine.training.batches import Batches
 from engine.training.checkpoint import Change, Checkpoint, Progress, Record, Stop
 from engine.training.loss_meter import Interrupt, LossMeter, never
+from engine.training.parts import PARTS
 from engine.training.problem import Problem
 from engine.training.randomness import START, Seeds, generator
 
-PARTS = ("train", "test", "held")
 RUNAWAY = 1e30  # a loss, or a sum of squared weights, past this has diverged
 KEPT_BITS = 8  # keep each of the first 256 epochs, then 128 for every doubling
 KEPT_BYTES = 16_000_000  # in one report
@@ -30,6 +30,15 @@ KEPT_BYTES = 16_000_000  # in one report
 def is_round(epoch: int, bits: int) -> bool:
     """Whether it has at most this many leading bits: true of ever fewer epochs as they grow."""
     return not epoch % (1 << max(0, epoch.bit_length() - bits))
+
+
+def _meters(problem: Problem, network: Network) -> list[LossMeter]:
+    """One for each loss of a Record. Sealed test rows are never even encoded."""
+    nothing = (np.empty(0), np.empty(0))
+    return [
+        LossMeter(network, problem.encoded(part, network.dtype) if is_open else nothing)
+        for part, is_open in ((part, part in problem.open_parts) for part in PARTS)
+    ]
 
 
 def first_checkpoint(
@@ -49,7 +58,7 @@ def first_checkpoint(
     with np.errstate(all="ignore"), Threads(architecture.cost):
         state[0] = start
         network = Network(architecture, state[0])
-        losses = [LossMeter(network, problem.encoded(part, dtype))() for part in PARTS]
+        losses = [meter() for meter in _meters(problem, network)]
     record = Record(0, 0, 0.0, *losses)
     if not np.all(record.train < RUNAWAY) and seeds is None:
         raise ValueError(
@@ -71,15 +80,13 @@ class Trainer:
         self._to_step = OPTIMIZERS[start.settings.optimizer].to_step
         self._data = problem.encoded("train", self.network.dtype)
         self.rows = len(self._data[0])
-        self._meters = [
-            LossMeter(self.network, problem.encoded(p, self.network.dtype)) for p in PARTS
-        ]
+        self._meters = _meters(problem, self.network)
         self._batches: Batches | None = None
         self._constant = cache(lambda value: constant(value, start.state))
 
         self._record, self._row, self.updates = start.record, start.row, start.updates
         self._batch_rows = start.batch_rows
-        self._best_held, self._best_epoch = start.best_held, start.best_epoch
+        self._best_loss, self._best_epoch = start.best_loss, start.best_epoch
         self._clock_zero = self._seconds = start.record.seconds
         self._safe_state = start.state.copy()
         self._safe_place = (start.row, start.updates)
@@ -202,7 +209,7 @@ class Trainer:
             self._row,
             self.updates,
             self._batch_rows,
-            self._best_held,
+            self._best_loss,
             self._best_epoch,
         )
 
@@ -280,8 +287,8 @@ class Trainer:
         rules: list[tuple[Stop, Any]] = []
         goal, patience = self.settings.target_loss, self.settings.patience
         if patience:
-            better = record.held < self._best_held
-            self._best_held = np.where(better, record.held, self._best_held)
+            better = record.validation < self._best_loss
+            self._best_loss = np.where(better, record.validation, self._best_loss)
             self._best_epoch = np.where(better, record.epoch, self._best_epoch)
             rules.append(("patience", record.epoch - self._best_epoch == patience))
         if goal is not None:

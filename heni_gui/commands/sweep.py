@@ -3,8 +3,9 @@
 from argparse import ArgumentParser, Namespace
 from contextlib import suppress
 
-from engine.experiments.sweep import FLATTERY, carry_out, plan, summary_text
-from engine.training.metrics import solved_in_words
+from engine.experiments.sweep import carry_out, caveat, plan, summary_table, summary_text
+from engine.training.metrics import lead_name, solved_in_words
+from engine.training.parts import PARTS
 from heni_gui.commands.shared import (
     add_data,
     add_options,
@@ -49,7 +50,7 @@ def run(arguments: Namespace) -> int:
         )
     work = open_work(arguments)
     trials = plan(work.setup, vary, arguments.seeds, work.problem())
-    summaries = []
+    outcomes = []
     with progress_bar(total=100, bar_format="{l_bar}{bar}| {elapsed}<{remaining}") as bar:
 
         def proceed(share: float) -> bool:
@@ -58,21 +59,16 @@ def run(arguments: Namespace) -> int:
 
         with suppress(KeyboardInterrupt):  # prints what has finished
             for outcome in carry_out(trials, proceed):
-                summaries.append(outcome.summary())
+                outcomes.append(outcome)
     if arguments.json:
-        print_json(summaries)
-    elif summaries:
-        print_rows(
-            [
-                list(summaries[0]),
-                *([summary_text(*item) for item in own.items()] for own in summaries),
-            ]
-        )
-    tested = len(trials) > 1 and len(trials[0].problem.rows["test"])
-    tell(
-        [
-            f"Solved means that {solved_in_words(trials[0].problem)}. Scores are medians.",
-            FLATTERY if tested else "",
-        ]
-    )
-    return 0 if len(summaries) == len(trials) else 130
+        print_json([outcome.summary() for outcome in outcomes])
+    elif outcomes:
+        keys, lines = summary_table(outcomes)
+        print_rows([keys, *([summary_text(*item) for item in own.items()] for own in lines)])
+    problem = trials[0].problem
+    meaning = f"Solved means that {solved_in_words(problem)}. Scores are medians."
+    if problem.data.is_sample:
+        judged = f"{PARTS[problem.held_out]} {lead_name(problem)}"
+        meaning = f"Scores are medians over the seeds; lowest and highest are of the {judged}."
+    tell([meaning, caveat(trials)])
+    return 0 if len(outcomes) == len(trials) else 130

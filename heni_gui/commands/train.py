@@ -3,7 +3,6 @@
 import os
 from argparse import ArgumentParser, Namespace
 from contextlib import suppress
-from dataclasses import asdict
 from hashlib import sha256
 from math import inf
 from typing import Any
@@ -125,7 +124,7 @@ def _facts(run: Run) -> dict[str, Any]:
     findings = [
         {"kind": own.kind, "message": own.message, "fix": _flags(own.fix)} for own in diagnose(run)
     ]
-    scores = asdict(evaluate(run.problem, run.network()))
+    scores = evaluate(run.problem, run.network()).by_name()
     return facts | {
         "network": str(run.architecture),
         "epochs": run.latest.epoch,
@@ -146,8 +145,8 @@ def _flags(changes: dict[str, Any]) -> str:
 
 def _print_result(run: Run, facts: dict[str, Any]) -> None:
     print(f"{title_of(run.setup.source)}: {run.architecture} network, {run.latest.epoch:,} epochs")
-    for part in ("train", "test"):
+    for part in ("train", "validation", "test"):
         loss, score = facts[f"{part}_loss"], facts[f"{part}_score"]
         if loss is not None:
             scored = "" if score is None else f"  {score_name(run.problem)} {score:.4g}"
-            print(f"{part:5}  loss {loss:<9.4g}{scored}")
+            print(f"{part:10}  loss {loss:<9.4g}{scored}")

@@ -1,6 +1,6 @@
 """The lesson under way: it sets the window up, and notices when each goal is reached."""
 
-from dataclasses import asdict, replace
+from dataclasses import replace
 from typing import Any
 
 import numpy as np
@@ -141,7 +141,7 @@ class Tutor(QObject):
         tried = not settings.changes_from(moment.settings).keys() - {"epochs"}
         return {
             **dict(settings),
-            **asdict(figures.scores),
+            **figures.scores.by_name(),
             "epoch": moment.epoch,
             "updates": moment.updates,
             "finished": run.stop is not None and tried and not space.running and not space.rewound,

@@ -10,8 +10,8 @@ from engine.analysis.plane import Plane
 from engine.data.dataset import Column, Dataset
 from engine.data.tables.table import Table
 from engine.plots.histogram import draw_histogram
-from engine.plots.loss import PART_NAMES
 from engine.plots.palette import shorten
+from engine.training.parts import PARTS
 from heni_gui.models.bundle import Models
 from heni_gui.views.plots.static_plot import StaticPlot
 from heni_gui.views.widgets.basics import Line, column, describe, row, tooltip
@@ -98,16 +98,16 @@ class DataPanel(Panel):
         self._draw()
 
     def _fill_rows(self, plane: Plane, columns: list[Column]) -> None:
-        data, names = plane.data, list(PART_NAMES.values())
+        data, names = plane.data, list(PARTS)
         parts = np.zeros(len(data), np.int8)
-        for place, part in enumerate(PART_NAMES if plane.problem else ()):
+        for place, part in enumerate(PARTS if plane.problem else ()):
             parts[plane.problem.rows[part] if plane.problem else []] = place
         first = int(parts.any())
 
         def cell(line: int, place: int) -> str:
             place, targets = place - first, len(data.targets)
             if place < 0:
-                return names[int(parts[line])].lower()
+                return names[int(parts[line])]
             return columns[place].show(
                 data.y[line, place] if place < targets else data.x[line, place - targets]
             )

@@ -7,7 +7,7 @@ from matplotlib.figure import Figure
 from engine.experiments.race import RACES
 from engine.experiments.standings import standings
 from engine.plots.figures import LOSS_SIZE
-from engine.plots.loss import CLOCKS, LOSS_NAMES, LossPlot, Trace, rival_traces
+from engine.plots.loss import CLOCKS, LossPlot, Trace, loss_names, rival_traces
 from engine.plots.palette import Theme
 from engine.training.names import subject_of
 from heni_gui.models.bundle import Models
@@ -35,10 +35,8 @@ class RacePanel(Panel):
         self._log = switch(
             "Log", "race_log", "Show the loss on a logarithmic axis.", self.outdate, on=True
         )
-        tip = "The training loss shows who learns fastest, and the test loss who learns best."
-        self._part = choice("race_part", "Loss drawn", tip, self.outdate, 10).offer(
-            LOSS_NAMES, "train"
-        )
+        tip = "The training loss shows who learns fastest, and the held-out loss who learns best."
+        self._part = choice("race_part", "Loss drawn", tip, self.outdate, 10)
         self._scores = RunScores(self.space)
         self.canvas = describe(LiveCanvas(), "race", "The rivals' losses", "")
         self._subject = Line("muted", "race_subject")
@@ -61,15 +59,9 @@ class RacePanel(Panel):
     def _traces(self) -> tuple[list[Trace], str]:
         """And what they measure."""
         runs, run = self._race.runs, self.space.run
-        tested = any(len(own.problem.rows["test"]) for own in runs.values() or filter(None, [run]))
-        self._part.offer(
-            LOSS_NAMES if tested else {"train": LOSS_NAMES["train"]},
-            "train" if not tested else None,
-        )
-        part = self._part.value()
-        return rival_traces(list(runs.values()), list(runs), self._clock.value(), part), LOSS_NAMES[
-            part
-        ]
+        names = loss_names([*runs.values()] or [*filter(None, [run])])
+        part = self._part.offer(names, self._part.value() or "train").value()
+        return rival_traces(list(runs.values()), list(runs), self._clock.value(), part), names[part]
 
     def refresh(self) -> None:
         plot = self.canvas.plot_in(self.models.appearance.theme, LossPlot)

@@ -9,7 +9,7 @@ from PySide6.QtWidgets import QHeaderView, QTableWidget, QTableWidgetItem
 
 from engine.experiments.standings import standings
 from engine.plots.comparisons import draw_runs
-from engine.plots.loss import LOSS_NAMES
+from engine.plots.loss import loss_names
 from engine.plots.palette import line_colour
 from engine.training.names import differences, run_names
 from engine.training.run import Run
@@ -68,8 +68,8 @@ class RunsPanel(Panel):
         self._log = switch(
             "Log", "runs_log", "Show the loss on a logarithmic axis.", self.outdate, on=True
         )
-        tip = "The test loss says how a run does on rows that it has not learnt from."
-        self._part = choice("runs_part", "Loss drawn", tip, self.outdate, 10).offer(LOSS_NAMES)
+        tip = "The held-out loss says how a run does on rows that it has not learnt from."
+        self._part = choice("runs_part", "Loss drawn", tip, self.outdate, 10)
         self._plot = StaticPlot(models, "comparison", "The ticked runs' losses and boundaries")
         self._drawn: object = None
         self._scores = RunScores(self.space)
@@ -110,8 +110,8 @@ class RunsPanel(Panel):
         compared = [run for run in runs if self._ticked.get(run, run in alike[-COMPARED_AT_FIRST:])]
         compared = compared[-MOST_COMPARED:]
         self._list(runs[::-1], names, compared)
-        tested = any(len(run.problem.rows["test"]) for run in compared)
-        self._part.setVisible(tested)
+        self._part.offer(loss_names(compared), None if self._part.count() > 1 else "held_out")
+        self._part.setVisible(self._part.count() > 1)
         if not compared:
             self._plot.say(
                 "Tick runs to compare them."
@@ -120,7 +120,7 @@ class RunsPanel(Panel):
             )
             self._drawn = None
             return
-        titles, part = [names[run] for run in compared], self._part.value() if tested else "train"
+        titles, part = [names[run] for run in compared], self._part.value()
         wanted = [run.latest for run in compared], titles, part, self._log.isChecked()
         if wanted != self._drawn:
             self._drawn, copies = wanted, [run.up_to(run.latest) for run in compared]

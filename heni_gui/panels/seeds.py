@@ -1,4 +1,4 @@
-"""The present settings from many starts: how many solve it, and what each one found."""
+"""The present settings from many starts: how many solve it, or how their scores spread."""
 
 from functools import partial
 
@@ -11,9 +11,9 @@ from engine.analysis.plane import Plane
 from engine.arrays import Array
 from engine.experiments.sweep import Outcome
 from engine.plots.colouring import Colouring
-from engine.plots.comparisons import draw_band
+from engine.plots.comparisons import draw_band, draw_spread
 from engine.plots.palette import Theme
-from engine.training.metrics import score_name, solved_in_words
+from engine.training.metrics import lead_name, recall_name, score_text, solved_in_words
 from engine.training.names import subject_of
 from heni_gui.models.bundle import Models
 from heni_gui.threads.jobs import Report
@@ -28,10 +28,17 @@ MOST_PICTURES = 200
 
 
 def verdict(outcome: Outcome) -> str:
-    low, high = outcome.interval
+    problem, (low, high) = outcome.trial.problem, outcome.interval
     words = (
         f"Solved {outcome.solved.sum()} of {outcome.runs} (95% interval {low:.0%} to {high:.0%})"
     )
+    if not outcome.can_be_solved:
+        lowest, median, highest = (
+            score_text(problem, own) for own in np.percentile(outcome.scores, [0, 50, 100])
+        )
+        words = f"Median {lead_name(problem)} {median}, from {lowest} to {highest}"
+        if recall := recall_name(problem):
+            words += f"; {recall} {score_text(problem, outcome.summary()['rare_recall'])}"
     words += f", {outcome.diverged.sum()} diverged" * bool(outcome.diverged.any())
     words += f", stopped at epoch {outcome.epochs[-1]:,}" * outcome.cut_short
     return f"{words} · {subject_of(outcome.trial.setup, outcome.trial.problem)}"
@@ -75,7 +82,9 @@ class SeedsPanel(Panel):
         self._painting = models.new_job()
         self._painting.finished.connect(self._show_gallery)
         controls = row(self._count, self._starter, (self._verdict, 1), spacing=8)
-        right = column(self._meaning, (gallery, 1), spacing=2)
+        self._spread = StaticPlot(models, "spread", "Each seed's score. Click one to open it.")
+        self._spread.clicked.connect(self._open_nearest)
+        right = column(self._meaning, (gallery, 1), (self._spread, 1), spacing=2)
         self.setLayout(column(controls, (row((self._band, 2), (right, 3), spacing=10), 1)))
         sweep.progressed.connect(lambda: self._starter.show_share(sweep.share_done))
         self.follow(sweep.changed, models.appearance.changed)
@@ -83,6 +92,9 @@ class SeedsPanel(Panel):
     def refresh(self) -> None:
         outcome = next(iter(self._sweep.outcomes), None)
         self._verdict.say(verdict(outcome) if outcome else "")
+        has_spread = outcome is not None and not outcome.can_be_solved
+        self._spread.setVisible(has_spread)
+        self._gallery.setHidden(has_spread)
         if outcome is None:
             self._painting.discard()
             self._gallery.clear()
@@ -93,10 +105,16 @@ class SeedsPanel(Panel):
                 else "One run proves little. See how many starts learn it."
             )
             return
+        self._band.show_drawing(partial(draw_band, outcome=outcome))
+        if has_spread:
+            self._meaning.say(
+                "They differ only by luck, so the best is no better. Click one to open it."
+            )
+            self._spread.show_drawing(partial(draw_spread, outcome=outcome))
+            return
         self._meaning.say(
             f"Solved means that {solved_in_words(outcome.trial.problem)}. Click one to open it."
         )
-        self._band.show_drawing(partial(draw_band, outcome=outcome))
         side = round(SIDE * self.devicePixelRatio())
         self._painting.start(partial(_boundaries, outcome, self.models.appearance.theme, side))
 
@@ -123,7 +141,7 @@ class SeedsPanel(Panel):
             )
             score = outcome.scores[index]
             words = f"Seed {outcome.trial.seeds[index]}: {state}"
-            words += "" if np.isnan(score) else f", {score_name(outcome.trial.problem)} {score:.3g}"
+            words += "" if np.isnan(score) else f", {lead_name(outcome.trial.problem)} {score:.3g}"
             item = QListWidgetItem(QIcon(picture), "", self._gallery)
             item.setToolTip(tooltip(words))
             item.setSizeHint(QSize(SIDE + 5, SIDE + 6))
@@ -132,3 +150,8 @@ class SeedsPanel(Panel):
     def _open(self, item: QListWidgetItem) -> None:
         if self._shown:
             self._sweep.open(self._shown, self._gallery.row(item))
+
+    def _open_nearest(self, _score: float, seed: float) -> None:
+        for outcome in self._sweep.outcomes:
+            member = round(seed) - outcome.trial.seeds[0]
+            self._sweep.open(outcome, min(max(member, 0), outcome.runs - 1))

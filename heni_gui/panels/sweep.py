@@ -10,11 +10,12 @@ from PySide6.QtWidgets import QLineEdit
 from engine.data.sources import kind_of
 from engine.disk import write_atomically
 from engine.experiments.suggestions import suggested_values
-from engine.experiments.sweep import FLATTERY, Outcome, summary_text
+from engine.experiments.sweep import FIGURES, SPREAD, Outcome, caveat, summary_table, summary_text
 from engine.files.exports.csv_text import CSV_ENCODING, csv_text
 from engine.plots.comparisons import draw_sweep, sweep_grid
 from engine.settings import OPTIONS, TABLE_OPTIONS
 from engine.training.metrics import score_name, score_text
+from engine.training.parts import PARTS
 from heni_gui.models.bundle import Models
 from heni_gui.views.plots.static_plot import StaticPlot
 from heni_gui.views.widgets.basics import Count, Line, button, choice, column, describe, label, row
@@ -27,21 +28,17 @@ HEADINGS = {
     "runs": "Runs",
     "solved": "Solved",
     "diverged": "Diverged",
-    "test_loss": "Test\nloss",
-    "test_score": "Test\n{score}",
-    "train_score": "Training\n{score}",
+    "lowest": "Lowest",
+    "highest": "Highest",
+    "balanced_accuracy": "Balanced\naccuracy",
+    "rare_recall": "Rare\nrecall",
+    **{f"{part}_loss": f"{name.title()}\nloss" for part, name in PARTS.items()},
+    **{f"{part}_score": f"{name.title()}\n{{score}}" for part, name in PARTS.items()},
 }
 
 
-def _figures(outcome: Outcome) -> dict[str, Any]:
-    """The summary with the median test loss, and the test rows' figures first."""
-    loss = float(np.median(outcome.test_loss))
-    figures = outcome.summary() | {"test_loss": None if np.isnan(loss) else loss}
-    return {key: figures[key] for key in (*outcome.trial.values, *HEADINGS)}
-
-
 def _text(key: str, value: Any, outcome: Outcome) -> str:
-    is_score = key.endswith("_score") and value is not None
+    is_score = key in (*FIGURES, *SPREAD) and not key.endswith("_loss")
     return score_text(outcome.trial.problem, value) if is_score else summary_text(key, value)
 
 
@@ -150,21 +147,19 @@ class SweepPanel(Panel):
                 vary.setdefault(name.value(), []).extend(
                     filter(None, map(str.strip, values.text().split(",")))
                 )
-        if not self._sweep.outcomes:  # on a real table, "solved" says little
-            self._measure.offer(MEASURES, kind_of(self.space.setup.source) == "table")
         self._sweep.start(vary, self._count.value())
 
     def refresh(self) -> None:
         trials, outcomes = self._sweep.trials, self._sweep.outcomes
         self._save.setEnabled(bool(outcomes))
-        tested = any(len(own.problem.rows["test"]) for own in trials)
-        self._warning.say(f"Scores are medians. {FLATTERY * tested}" if outcomes else "")
+        self._warning.say(f"Scores are medians. {caveat(trials)}" if outcomes else "")
+        can_be_solved = bool(outcomes) and outcomes[0].can_be_solved
+        self._measure.setVisible(can_be_solved)
+        by_score = self._measure.value() or not can_be_solved
         self._show_table()
         if outcomes:
             self._plot.show_drawing(
-                partial(
-                    draw_sweep, trials=trials, outcomes=outcomes, by_score=self._measure.value()
-                )
+                partial(draw_sweep, trials=trials, outcomes=outcomes, by_score=by_score)
             )
         else:
             self._plot.say(
@@ -175,16 +170,10 @@ class SweepPanel(Panel):
 
     def _show_table(self) -> None:
         outcomes, header = self._sweep.outcomes, self._table.horizontalHeader()
-        summaries = {outcome: _figures(outcome) for outcome in outcomes}
-        keys = [
-            key
-            for key in next(iter(summaries.values()), ())
-            if key not in ("diverged", "test_loss", "test_score")
-            or any(
-                own[key] is not None and (own[key] or key != "diverged")
-                for own in summaries.values()
-            )
-        ]
+        keys, figures = summary_table(outcomes)
+        summaries = dict(zip(outcomes, figures, strict=True))
+        if outcomes and not outcomes[0].can_be_solved:  # room for the spread
+            keys.remove("runs")
         self._listed = list(outcomes)
         if 0 <= header.sortIndicatorSection() < len(keys):
             key = keys[header.sortIndicatorSection()]
@@ -216,7 +205,7 @@ class SweepPanel(Panel):
         self._sweep.open(outcome, int(np.argsort(outcome.losses[-1])[outcome.runs // 2]))
 
     def _save_table(self) -> None:
-        summaries = [_figures(outcome) for outcome in self._listed]
+        _, summaries = summary_table(self._listed)
         if summaries and (path := ask_where_to_save(self, "Save Table", "sweep", {"csv": "CSV"})):
             text = csv_text(summaries[0], [summary.values() for summary in summaries])
             self.models.write(path, partial(write_atomically, path, text.encode(CSV_ENCODING)))

@@ -40,7 +40,7 @@ class Sidebar(QFrame):
         self._models, space = models, models.space
         tip = "See how the table is read, and choose the target and the inputs."
         self._columns = button("Columns…", "columns_button", tip, show_columns)
-        tip = "New points, or a new split into training and test rows."
+        tip = "New points, or a new split of the rows."
         self._regenerate = button("", "regenerate", tip, lambda: edits.regenerate(space))
         self._buttons = box(row(self._columns, self._regenerate, spacing=5))
         tip = "The optimizer, penalties, stopping rules and more."
@@ -84,7 +84,7 @@ class Sidebar(QFrame):
         setup = self._models.space.setup
         is_generated = kind_of(setup.source) == "generated"
         has_columns = kind_of(setup.source) == "table" and not isinstance(setup.source, Dataset)
-        can_redraw = is_generated or bool(setup.settings.test_share)
+        can_redraw = is_generated or setup.settings.sets_rows_aside
         self._regenerate.setText("Regenerate" if is_generated else "Split again")
         self._regenerate.setHidden(not can_redraw)
         self._columns.setHidden(not has_columns)

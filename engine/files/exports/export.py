@@ -27,7 +27,7 @@ CONTENTS = {
 
 
 def history_csv(run: Run) -> str:
-    parts = [part for part, rows in run.problem.rows.items() if len(rows)]
+    parts = run.problem.open_parts
     counts = [run.curve[name].astype(int).tolist() for name in ("epoch", "updates")]
     numbers = [run.curve[name].tolist() for name in ("seconds", *parts)]
     header = [*HISTORY_HEADER, *(f"{part}_loss" for part in parts)]

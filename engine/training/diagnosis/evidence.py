@@ -9,7 +9,7 @@ from engine.arrays import Array
 from engine.settings import Settings, layered
 from engine.training.diagnosis.layer_stats import LayerStats, layer_stats, sample
 from engine.training.diagnosis.simple_fits import clash_error, error_of, reachable_error
-from engine.training.metrics import Scores, score, solved
+from engine.training.metrics import score, solves
 from engine.training.model import network_outputs
 from engine.training.run import Run
 
@@ -110,7 +110,7 @@ class Evidence:
     def poor(self, outputs: Array) -> bool:
         """Whether these answers for the sampled rows are clearly worse than the data allows."""
         problem, error = self.run.problem, error_of(outputs, self.y)
-        reached = solved(problem, Scores(0.0, None, score(problem, outputs, self.y), None))
+        reached = solves(problem, score(problem, outputs, self.y))
         if error <= (SOLVED_ERROR if reached else SMALL_ERROR) * self.guess_error:
             return False
         return bool(np.ptp(self.y, axis=0).any()) and self._floor < ROOM_TO_IMPROVE * error

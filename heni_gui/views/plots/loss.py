@@ -12,7 +12,8 @@ from engine.data.task import Task
 from engine.plots.figures import LOSS_SIZE, loss_drawing
 from engine.plots.loss import LossPlot, Trace, own_traces, score_traces
 from engine.plots.palette import Theme
-from engine.training.metrics import Scores, score_name, score_text
+from engine.training.metrics import Scores, lead_name, recall_name, score_text
+from engine.training.parts import PARTS
 from engine.training.problem import Problem
 from engine.training.run import Run
 from heni_gui.models.bundle import Models
@@ -37,22 +38,24 @@ REPLAY_FRAMES = 250
 VISIBLE_GROWTH = 0.005  # of the axis: a pixel or so
 
 
-def scores_in_words(problem: Problem, scores: Scores) -> tuple[str, str]:
-    """The losses, and the accuracy or R²."""
-    tested = scores.test_loss is not None
-    losses = f"{scores.train_loss:#.3g}" + (f" · test {scores.test_loss:#.3g}" if tested else "")
-    if scores.train_score is None:
-        return losses, ""
-    classes = problem.target.task is not Task.AMOUNTS
-    if classes and problem.data.is_truth_table and not tested:
+def scores_in_words(problem: Problem, scores: Scores) -> tuple[str, str, str]:
+    """The losses, and a score's name and its figures."""
+    part, train = problem.held_out, scores.parts["train"]
+    losses, figures = f"{train.loss:#.3g}", score_text(problem, train.lead(problem))
+    if part != "train":
+        losses += f" · {part} {scores.parts[part].loss:#.3g}"
+        figures += f" · {part} {score_text(problem, scores.parts[part].lead(problem))}"
+    if train.score is None:
+        return losses, "", ""
+    if problem.target.task is not Task.AMOUNTS and problem.data.is_truth_table and part == "train":
         rows = len(problem.rows["train"])
-        return losses, f"Correct {round(scores.train_score * rows)} / {rows}"
+        return losses, "Correct", f"{round(train.score * rows)} / {rows}"
+    return losses, lead_name(problem).capitalize().split()[0], figures
 
-    test = "" if scores.test_score is None else f" · test {score_text(problem, scores.test_score)}"
-    return (
-        losses,
-        f"{score_name(problem).capitalize()} {score_text(problem, scores.train_score)}{test}",
-    )
+
+def _recall_in_words(problem: Problem, scores: Scores) -> str:
+    recall, name = scores.parts[problem.held_out].rare_recall, recall_name(problem)
+    return name and f"{PARTS[problem.held_out].title()} {name}: {score_text(problem, recall)}"
 
 
 class LossCanvas(LiveCanvas):
@@ -108,6 +111,8 @@ class LossView(QFrame):
             (self._score, (1, 1)),
         ):
             heading.addWidget(widget, *place)
+        self._recall = Line("small", "rare_recall")
+        heading.addWidget(self._recall, 2, 0, 1, 2)
         heading.setColumnStretch(1, 1)
         footer = row(self._replay, (self._timeline, 1), self._log, spacing=8)
         self.setLayout(column(heading, (self.canvas, 1), footer, spacing=2, margin=9))
@@ -140,7 +145,8 @@ class LossView(QFrame):
         if not self._curve.watched:
             return own_traces(run), ""
         points = self._curve.points
-        return [] if points is None else score_traces(points), score_name(run.problem)
+        traces = [] if points is None else score_traces(points, run.problem.held_out)
+        return traces, lead_name(run.problem)
 
     def _show_growth(self) -> None:
         space = self._models.space
@@ -178,11 +184,13 @@ class LossView(QFrame):
 
     def _show_figures(self) -> None:
         run, figures = self._models.space.run, self._models.scene.figures
-        losses, score = (
-            scores_in_words(run.problem, figures.scores) if run and figures else ("", "")
-        )
+        losses = measure = figure = recall = ""
+        if run and figures:
+            losses, measure, figure = scores_in_words(run.problem, figures.scores)
+            recall = _recall_in_words(run.problem, figures.scores)
         self._loss.say(losses)
-        measure, _, figure = score.partition(" ")
+        self._recall.say(recall)
+        self._recall.setVisible(bool(recall))
         self._measure.setText(measure or self._measure.text())
         self._score.say(figure)
         if not self._timeline.isSliderDown():

@@ -45,7 +45,7 @@ class MainPlot(QFrame):
         )
         tip = "Show only which class wins, not how sure the network is."
         self._hard = switch("Hard", "hard", tip, self._show)
-        tip = "Show the test points too. They have a strong outline."
+        tip = "Show the points that are kept out of training too. They have a strong outline."
         self._test = switch("Test points", "show_test", tip, self._show_points)
         self._pickers = across, up = [
             choice("across", "Column across", "The column along the x axis.", self._choose_axes),
@@ -155,7 +155,8 @@ class MainPlot(QFrame):
                 picker.offer(names, chosen)
         self._output.setVisible(len(data.targets) > 1 and not colouring.picks_one)
         self._output.offer(dict(enumerate(part.title for part in data.targets)), colouring.output)
-        self._test.setVisible(is_slice and bool(len(plane.rows.get("test", ()))))
+        self._test.setVisible(is_slice and bool(plane.held_out))
+        self._test.setText("Held out" if plane.held_out == "validation" else "Test points")
         self._hard.setVisible(is_slice and bool(colouring.names) and len(plane.axes) == 2)
         drawn = data.origin == "drawn"
         self.canvas.setCursor(Qt.CursorShape.CrossCursor if drawn else Qt.CursorShape.ArrowCursor)

@@ -133,7 +133,7 @@ def test_patience_watches_training_rows_only():
     run = begin(patience=5, noise=0.5, lr=0.3, hidden="32").train()
     rows = run.problem.rows
     assert run.stop == "patience"
-    assert run.curve["held"][1:].argmin() + 1 == run.latest.epoch - 5
+    assert run.curve["validation"][1:].argmin() + 1 == run.latest.epoch - 5
     assert np.array_equal(rows["test"], begin(noise=0.5).problem.rows["test"])
     assert sorted(np.concatenate(list(rows.values()))) == list(range(60))
 
