@@ -170,7 +170,7 @@ class HeniNet:
         problem = rows_by_hand(model, x, y)
         moment = first_checkpoint(problem, settings, model.network.parameters)
         if self.run:  # with what the optimizer remembers
-            moment = replace(moment, state=self.run.latest.state, updates=self.run.latest.updates)
+            moment = replace(moment, state=self.run.result.state, updates=self.run.result.updates)
         return Explanation(explain(problem, moment, settings, row=0))
 
     @property

@@ -30,7 +30,7 @@ def standings(
         ]
     lines = []
     for run, own in zip(runs, scores, strict=True):
-        record, part = run.latest.record, run.problem.held_out
+        record, part = run.result.record, run.problem.held_out
         line = ["–"] * len(headings)
         if part != "train" or not held_out:
             found = own and own.parts[part]

@@ -161,6 +161,7 @@ class _Packer:
             setup=self._setup(run.setup),
             problem=self._problems(run.problem),
             stop=run.stop,
+            answers_from_last=run.answers_from_last,
             curve=self._array(np.ascontiguousarray(run.curve.records)),
             changes=[schema.SavedChange(**asdict(change)) for change in run.changes],
             states=self._array([moment.state for moment in moments]),

@@ -95,6 +95,7 @@ class SavedRun(Part):
     setup: SavedSetup
     problem: Index
     stop: Stop | None
+    answers_from_last: bool
     curve: ArrayName
     changes: list[SavedChange]
     states: ArrayName  # one for each checkpoint; the last is the latest

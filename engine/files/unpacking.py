@@ -230,7 +230,7 @@ class Unpacker:
         run.checkpoints, run.latest = moments[:-1], moments[-1]
         run.curve = Curve(curve, max(CURVE_POINTS, len(curve)))
         run.changes = [Change(**dict(change)) for change in saved.changes]
-        run.stop, run.name = saved.stop, saved.name
+        run.stop, run.name, run.answers_from_last = saved.stop, saved.name, saved.answers_from_last
         return run
 
     def _sweep(self, saved: list[schema.SavedTrial]) -> SweepResult:

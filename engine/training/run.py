@@ -44,6 +44,7 @@ class Run:
         self.changes: list[Change] = []
         self.stop: Stop | None = None
         self.name = ""  # given by the user
+        self.answers_from_last = False  # even after early stopping, as runs in format 1 did
 
     @classmethod
     def begin(
@@ -57,6 +58,14 @@ class Run:
     @property
     def settings(self) -> Settings:
         return self.latest.settings
+
+    @property
+    def result(self) -> Checkpoint:
+        """What is shown, scored and exported: after early stopping, the best epoch."""
+        if self.stop != "patience" or self.answers_from_last:
+            return self.latest
+        best = (kept for kept in self.checkpoints if kept.epoch == self.latest.best_epoch)
+        return next(best, self.latest)
 
     @property
     def set_by_hand(self) -> bool:
@@ -85,7 +94,7 @@ class Run:
             )
 
     def network(self, moment: Checkpoint | None = None) -> Network:
-        return Network(self.architecture, (moment or self.latest).parameters)
+        return Network(self.architecture, (moment or self.result).parameters)
 
     def model(self, moment: Checkpoint | None = None) -> Model:
         return Model(self.problem.inputs, self.network(moment), self.problem.target)
@@ -110,12 +119,13 @@ class Run:
 
     def _thin_timeline(self) -> None:
         """Drop the checkpoints that leave the smallest gaps; the oldest lie closest."""
-        room = min(TIMELINE_CHECKPOINTS, max(2, TIMELINE_BYTES // self.latest.state.nbytes))
+        room = min(TIMELINE_CHECKPOINTS, max(3, TIMELINE_BYTES // self.latest.state.nbytes))
         if len(self.checkpoints) <= room:
             return
         epochs = np.array([kept.epoch for kept in self.checkpoints])
         while len(self.checkpoints) > room:
-            index = 1 + int(np.argmin(epochs[2:] - epochs[:-2]))
+            gaps = np.where(epochs[1:-1] == self.latest.best_epoch, inf, epochs[2:] - epochs[:-2])
+            index = 1 + int(np.argmin(gaps))
             del self.checkpoints[index]
             epochs = np.delete(epochs, index)
 
@@ -167,6 +177,6 @@ class Run:
             "diverged": f"Training diverged in epoch {latest.epoch + 1:,}: the numbers grew too "
             "large to hold. The last finite weights are kept. Try a lower learning rate.",
             "target_loss": f"Stopped at epoch {latest.epoch:,}: the loss reached its target.",
-            "patience": f"Stopped at epoch {latest.epoch:,}: the loss on the held-out rows was "
-            f"lowest at epoch {int(latest.best_epoch):,}.",
+            "patience": f"Stopped at epoch {latest.epoch:,}: the validation loss was lowest at "
+            f"epoch {int(latest.best_epoch):,}{', which is kept' * (self.result is not latest)}.",
         }.get(self.stop or "", "")

@@ -23,11 +23,14 @@ class Stack(Trainer):
         self.epochs = np.zeros(len(seeds), int)  # that each member has finished
         self._active = np.ones(len(seeds), bool)
         self._records.append(start.record)
+        self._best = start.parameters.copy()
+        self._out_of_patience = np.zeros(len(seeds), bool)
 
     @property
     def members(self) -> Network:
-        """Every member as it stood after its last whole epoch."""
-        return Network(self.network.architecture, self._safe_state[0].copy())
+        """Every member after its last whole epoch or, if it stopped early, its best."""
+        parameters = np.where(self._out_of_patience[:, None], self._best, self._safe_state[0])
+        return Network(self.network.architecture, parameters)
 
     def take_records(self) -> list[Record]:
         """The epochs measured since the last call. A resting member's losses stay as they were."""
@@ -49,8 +52,12 @@ class Stack(Trainer):
         self.diverged |= self._active & ~(record.train + size < RUNAWAY)
         self._active &= ~self.diverged
         moved: Array = self._active.copy()
-        for _, met in self._stop_rules(record):
+        for reason, met in self._stop_rules(record):
+            self._out_of_patience[moved & met] = reason == "patience"
             self._active &= ~met
+        if self.settings.patience:
+            better = moved & (self._best_epoch == record.epoch)
+            self._best[better] = self._state[0, better]
         self.epochs += moved
         self._safe_state[:, moved] = self._state[:, moved]
         if not moved.all():

@@ -94,6 +94,7 @@ class Trainer:
         self._stop: Stop | None = None
         self._records: list[Record] = []
         self._kept: list[Checkpoint] = []
+        self._kept_as_best: Checkpoint | None = None  # and for no other reason
         self._changes: list[Change] = []
 
     @property
@@ -274,8 +275,13 @@ class Trainer:
                 self._stop = reason
         self._safe_state[...] = self._state
         self._accept(record)
+        is_best = record.epoch == self._best_epoch
         if is_round(record.epoch, KEPT_BITS) and len(self._kept) * self._state.nbytes < KEPT_BYTES:
             self._kept.append(self.checkpoint())
+        elif is_best:
+            self._kept = [own for own in self._kept if own is not self._kept_as_best]
+            self._kept.append(self.checkpoint())
+            self._kept_as_best = self._kept[-1]
 
     def _accept(self, record: Record) -> None:
         self._record, self._row = record, 0

@@ -27,9 +27,9 @@ class RunScores(QObject):
     def of(self, runs: Sequence[Run]) -> list[Scores | None]:
         """As last measured. Where that is out of date, `changed` follows."""
         stale = [
-            (run, run.latest)
+            (run, run.result)
             for run in runs
-            if self._latest.get(run, self) is not known_scores(run.latest)
+            if self._latest.get(run, self) is not known_scores(run.result)
         ]
         in_use = self._space.run and self._space.run.problem
 

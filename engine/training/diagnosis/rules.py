@@ -39,7 +39,10 @@ NARROW = 2  # neurons
 
 
 def diagnose(run: Run) -> list[Finding]:
-    """What is wrong at `run.latest`, most important first. Nothing, for a healthy run."""
+    """What is wrong with `run.result`, most important first. Nothing, for a healthy run."""
+    if run.result is not run.latest:
+        run = run.up_to(run.result)
+        run.stop = "patience"
     with np.errstate(all="ignore"), Threads():
         if run.stop == "diverged":
             seen = Evidence(run)

@@ -162,7 +162,7 @@ class LossView(QFrame):
             (traces, measure), changes = self._traces(run), run.changes
             if settings.epochs:
                 end = settings.epochs * max(1, -(-run.latest.epoch // settings.epochs))
-            cursor = moment.epoch if space.rewound else None
+            cursor = None if moment is run.latest else moment.epoch
         plot = self.canvas.plot_in(self._models.appearance.theme, LossPlot)
         log = self._log.isChecked() and not measure
         self.canvas.refresh(plot.show(traces, log, end, "epoch", changes, cursor, measure))
@@ -180,7 +180,8 @@ class LossView(QFrame):
         with QSignalBlocker(self._timeline):
             self._timeline.setMaximum(last)
             self._timeline.setPageStep(max(1, last // 10))
-        self._timeline.show_value(space.moment.epoch if space.rewound and space.moment else last)
+        earlier = space.run and space.moment is not space.run.latest
+        self._timeline.show_value(space.moment.epoch if earlier and space.moment else last)
 
     def _show_figures(self) -> None:
         run, figures = self._models.space.run, self._models.scene.figures
