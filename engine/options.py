@@ -1,6 +1,6 @@
 """What an option's entry in settings.py can say about it."""
 
-from collections.abc import Callable, Mapping
+from collections.abc import Callable, Container, Mapping
 from dataclasses import dataclass
 from enum import Enum
 from typing import Any, Literal, get_args
@@ -85,13 +85,19 @@ class Option:
     read: Callable[[Any], Any] | None = None  # from the ways that people write it
     joiner: str = "+"  # between the items of a list
     of_one_data_set: bool = False  # it would be wrong or meaningless for the next
+    suits: str = ""  # the trait that a problem must have for it
     redraws_start: bool = False  # a change drops any weights that were set by hand
 
     @property
     def choices(self) -> Mapping[str, str]:
         return self.control.choices if isinstance(self.control, Pick) else {}
 
-    def applies(self, kind_of_data: str, settings: Any) -> bool:
+    def applies(
+        self, kind_of_data: str, settings: Any, traits: Container[str] | None = None
+    ) -> bool:
+        """`traits` are those of the problem, where one has been prepared."""
+        if self.suits and traits is not None and self.suits not in traits:
+            return False
         return kind_of_data in self.data and bool(
             self.needs is None or self.needs(settings, kind_of_data)
         )

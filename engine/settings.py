@@ -71,6 +71,7 @@ RATES = (0.0001, 0.001, 0.003, 0.01, 0.03, 0.1, 0.3, 1, 3, 10)
 PENALTIES = (0, 0.0001, 0.001, 0.003, 0.01, 0.03, 0.1, 0.3, 1)
 MODES = {"stochastic": "Stochastic", "minibatch": "Mini-batch", "batch": "Batch"}
 TASKS = {"classification": "Classification", "regression": "Regression"}
+CLASS_WEIGHTS = {"none": "None", "balanced": "Balanced"}
 PRECISIONS = {"float64": "64-bit (float64)", "float32": "32-bit (float32)"}
 Seed = Annotated[int, Field(ge=0, lt=2**63)]
 
@@ -119,6 +120,11 @@ class Settings(BaseModel):
     dropout: Annotated[float, Field(ge=0, le=0.95), Option(
         "Dropout", "Share of hidden neurons switched off at random for each training row.",
         "live", Group.OVERFITTING, Share(0.9), needs=_has_hidden_layer)] = 0.0
+    class_weight: Annotated[str, Option(
+        "Class weights", "Balanced gives each class the same share of the loss, however few its "
+        "rows.",
+        "restart", Group.LEARNING, Pick(CLASS_WEIGHTS), of_one_data_set=True,
+        suits="classes")] = "none"
     init: Annotated[str, Option(
         "Initializer", "How the starting weights are drawn. Automatic is He for ReLU and its "
         "kin, else Glorot.",

@@ -126,10 +126,16 @@ class Formulas:
                 f"{self.number(1 - y[j])} × ln {self.number(1 - a[j])})"
                 for j in shown
             ]
+        if (weights := update.class_weights) is not None:
+            formula = formula.replace("Σ_{j}", "Σ_{j} c_{j}")
+            terms = [
+                f"{self.number(weights[j])} × {own}" for j, own in zip(shown, terms, strict=True)
+            ]
         if rest := np.delete(update.loss_terms, shown).sum():
             terms.append(self.number(rest))
         lines = [f"L = {formula}", f"= {' + '.join(terms)}", f"= {self.number(update.loss)}"]
         scaled = " The target is standardised." * (update.problem.target.mean is not None)
+        scaled += " c is the weight of the row's class." * (weights is not None)
         return Working(
             f"The loss L says how far the outputs a are from the targets y.{scaled}", lines
         )
@@ -168,6 +174,8 @@ class Formulas:
             function = ACTIVATIONS[architecture.output]
             error = f"({error}) {function.symbol}′({symbol('z', layer, j)})"
             numbers = f"({numbers}) × {self._factor(function.derivative(update.z[-1])[j])}"
+        if (weights := update.class_weights) is not None:
+            error, numbers = f"c_{{{j + 1}}} ({error})", f"{self.number(weights[j])} × ({numbers})"
         return Working(words, [f"{own} = {error}", f"= {numbers}", result])
 
     def _gradient(self, which: Parameter) -> Working:

@@ -8,7 +8,7 @@ from engine.arrays import Array
 from engine.net.activations import ACTIVATIONS
 from engine.net.architecture import Architecture
 from engine.net.dense_part import BIAS, DensePart, Parameter
-from engine.net.losses import add_penalty_gradient
+from engine.net.losses import add_penalty_gradient, weigh
 from engine.net.network import Network
 from engine.net.passes import Pass
 from engine.settings import Settings
@@ -53,6 +53,12 @@ class Update:
     @property
     def loss(self) -> float:
         return float(self.loss_terms.sum())
+
+    @property
+    def class_weights(self) -> Array | None:
+        """The factor on each output's term of the loss, where classes are weighted."""
+        weights = self.architecture.class_weights
+        return weigh(weights, self.y[:, None])[:, 0] * np.ones(len(self.y)) if weights else None
 
     def inputs(self, layer: int) -> Array:
         return self.batch_inputs[layer][:-1, 0]

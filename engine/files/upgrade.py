@@ -13,9 +13,11 @@ Index = dict[str, Any]
 def _from_format_1(index: Index) -> None:
     index.update(command="", sweeps={})
     for settings in index["settings"]:
-        settings.update(encoding=None, schedule="constant", validation_share=0)
+        settings.update(encoding=None, schedule="constant", validation_share=0, class_weight="none")
     for setup in (index["setup"], *(run["setup"] for run in index["runs"])):
         del setup["attempt"]  # the window's own counter
+    for run in index["runs"]:
+        run["answers_from_last"] = True
     cells = {"unit": "", "decimal": ".", "format_1": True}
     for table in index["tables"]:
         table["meta"]["encoding"] = ""

@@ -11,6 +11,7 @@ from engine.net.layers.activation import Activation
 from engine.net.layers.dense import Dense
 from engine.net.layers.dropout import Dropout
 from engine.net.layers.layer import Dims, Layer
+from engine.net.losses import ClassWeights
 
 
 class DenseLayout(NamedTuple):
@@ -27,6 +28,7 @@ class Architecture:
     layers: tuple[Layer, ...]
     output: str
     loss: str
+    class_weights: ClassWeights = ()
 
     @classmethod
     def fully_connected(

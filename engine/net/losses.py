@@ -14,6 +14,8 @@ from engine.arrays import Array
 from engine.net.activations import ACTIVATIONS, softmax
 from engine.net.steps import Steps, run
 
+ClassWeights = tuple[tuple[float, ...], ...]  # for each target, those of its classes
+
 
 @dataclass(frozen=True)
 class Output:
@@ -87,6 +89,14 @@ PAIRS = {
     ("softmax", "cross_entropy"): Loss(softmax_cross_entropy, as_it_is),
     **{(output, "squared"): squared(output) for output in OUTPUTS},
 }
+
+
+def weigh(class_weights: ClassWeights, y: Array) -> Array:
+    """What each term of the loss is multiplied by, and so each δ: the weight of its true class."""
+    weights = np.array(class_weights, y.dtype)
+    if len(weights) != y.shape[-2]:  # an output for each class
+        return np.asarray(weights @ y)
+    return np.where(y > 0.5, weights[:, 1:], weights[:, :1])
 
 
 def add_penalty_gradient(gradient: Array, weights: Array, l1: float, l2: float) -> None:

@@ -11,7 +11,7 @@ import numpy as np
 
 from engine.arrays import Array
 from engine.net.layers.layer import Signal
-from engine.net.losses import OUTPUTS, PAIRS
+from engine.net.losses import OUTPUTS, PAIRS, weigh
 from engine.net.network import Network
 from engine.net.steps import Steps, run
 
@@ -45,6 +45,7 @@ class Pass:
         self._z, self._delta = self.signals[-1].value, self.signals[-1].gradient
         self._a = np.empty_like(self._delta)
         self._loss = PAIRS[architecture.output, architecture.loss]
+        self._class_weights = architecture.class_weights
         self._output = OUTPUTS[architecture.output].apply(self._z, self._a)
         self._to_delta = self._loss.to_delta(self._a, self._delta)
         self._steps = [self._bind(place) for place in range(len(architecture.layers))]
@@ -81,7 +82,8 @@ class Pass:
         """(outputs, rows): a row's loss is the sum of its terms."""
         self._take(x)
         run(self._to_z)
-        return self._loss.terms(self._z, y.mT)
+        terms = self._loss.terms(self._z, y.mT)
+        return terms * weigh(self._class_weights, y.mT) if self._class_weights else terms
 
     def backward(self, x: Array, y: Array) -> None:
         """Go forward, then back. Leaves in `gradient` the sum of the rows' gradients."""
@@ -89,6 +91,8 @@ class Pass:
         for step in self._forward:
             step()
         np.subtract(self._a, y.mT, self._delta)
+        if self._class_weights:
+            self._delta *= weigh(self._class_weights, y.mT)
         for step in self._backward:
             step()
 

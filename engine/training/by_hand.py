@@ -81,4 +81,12 @@ def rows_by_hand(model: Model, x: Any, y: Any) -> Problem:
     data = Dataset("rows", "arrays", model.inputs.columns, inputs, target.columns, values)
     every, architecture = np.arange(len(data)), model.network.architecture
     rows = {"train": every, "test": every[:0], "validation": every[:0]}
-    return Problem(data, model.inputs, target, architecture.output, architecture.loss, rows)
+    return Problem(
+        data,
+        model.inputs,
+        target,
+        architecture.output,
+        architecture.loss,
+        rows,
+        class_weights=architecture.class_weights,
+    )

@@ -12,7 +12,7 @@ from engine.data.reach import Reach
 from engine.data.target import TargetCoding
 from engine.data.task import Task, guess_task
 from engine.net.architecture import Architecture
-from engine.net.losses import OUTPUTS, PAIRS
+from engine.net.losses import OUTPUTS, PAIRS, ClassWeights
 from engine.settings import Settings
 from engine.training.parts import Parts, check_sizes, random_parts
 
@@ -34,6 +34,7 @@ class Problem:
     loss: str
     rows: Parts
     sealed: bool = False  # the validation rows stand in for the test rows until those are asked for
+    class_weights: ClassWeights = ()  # in place of those that the training rows would give
     _encoded: dict[tuple[str, np.dtype], tuple[Array, Array]] = field(
         default_factory=dict, init=False, repr=False
     )
@@ -59,6 +60,26 @@ class Problem:
         counts = np.bincount(classes)
         rare = np.flatnonzero((counts > 0) & (counts < UNEVEN * counts.max())).tolist()
         return min(rare, key=lambda own: (counts[own] < FEWEST_RARE, counts[own]), default=None)
+
+    @property
+    def traits(self) -> set[str]:
+        """What decides which options suit it."""
+        if self.target.task is Task.AMOUNTS:
+            return {"amounts"}
+        return {"classes"}
+
+    @cached_property
+    def _balanced_weights(self) -> ClassWeights:
+        """Each class weighs the same in the training rows, and a row weighs 1 on average."""
+        target, y = self.target, self.data.y[self.rows["train"]]
+        if target.task is Task.AMOUNTS:
+            raise ValueError("class_weight needs classes, but the target is an amount.")
+        if target.task.picks_one:
+            counts = np.bincount(target.strata(y), minlength=len(target.names))[None]
+        else:
+            counts = np.array([np.bincount(own, minlength=2) for own in target.class_numbers(y).T])
+        weights = len(y) / np.count_nonzero(counts, axis=1, keepdims=True) / counts.clip(1)
+        return tuple(map(tuple, weights.tolist()))
 
     @cached_property
     def reach(self) -> Reach:
@@ -93,6 +114,8 @@ class Problem:
         made = architecture_for(
             self.inputs.width, len(self.target.names), settings, self.output, self.loss
         )
+        if settings.class_weight == "balanced":
+            made = replace(made, class_weights=self.class_weights or self._balanced_weights)
         for count, most, what in (
             (made.parameter_count, MOST_PARAMETERS, "weights"),
             (made.cost, MOST_COST, "multiplications for each row"),

@@ -10,6 +10,7 @@ from PySide6.QtGui import QUndoCommand, QUndoStack
 
 from engine.data.dataset import Column, Dataset, ShortName
 from engine.data.sources import kind_of
+from engine.settings import OPTIONS, Settings
 from engine.training.checkpoint import Checkpoint
 from engine.training.problem import Problem, architecture_for, prepare
 from engine.training.run import Run
@@ -125,7 +126,7 @@ class Workspace(QObject):
         """The checkpoint being shown."""
         if self._rewound:
             return self._rewound[0]
-        return self.run.latest if self.run else None
+        return self.run.result if self.run else None
 
     @property
     def rewound(self) -> bool:
@@ -150,9 +151,24 @@ class Workspace(QObject):
         """The kept runs, then the present one."""
         return [*self.kept.runs, *filter(None, [self.run])]
 
+    def offers(self, option: str) -> bool:
+        """Whether it applies. Without a run, one that is set stays, since it may be the cause."""
+        settings, traits = self.setup.settings, self.run.problem.traits if self.run else set()
+        if getattr(settings, option) != Settings.model_fields[option].default:
+            traits = traits | {OPTIONS[option].suits}
+        return OPTIONS[option].applies(kind_of(self.setup.source), settings, traits)
+
     def run_so_far(self) -> Run | None:
         """A copy of the run up to the moment shown, which another thread may read."""
-        return self.run.up_to(self.moment) if self.run and self.moment else None
+        if self.run is None:
+            return None
+        copy = self.run.up_to(self._going_on_from(self.run))
+        copy.answers_from_last |= self.rewound
+        return copy
+
+    def _going_on_from(self, run: Run) -> Checkpoint:
+        """After early stopping that is the last epoch, although the best is shown."""
+        return self._rewound[0] if self._rewound else run.latest
 
     def edit(
         self,
@@ -230,7 +246,7 @@ class Workspace(QObject):
             return
         self._hurry = hurry or (self._hurry and self.running)
         if self.run:
-            goal = self.run.goal(self.setup.settings, self.moment)
+            goal = self.run.goal(self.setup.settings, self._going_on_from(self.run))
             # In mid-run the goal stays, even if the worker has just reached it unseen.
             order = self._order
             if self.running and order and order.settings.epochs == self.setup.settings.epochs:
@@ -268,7 +284,7 @@ class Workspace(QObject):
             return
         before, present = self.setup, self.latest_setup
         self._rewound, self.setup = None, present
-        if moment is not self.run.latest:
+        if moment is not self.run.result:
             stops = {name: getattr(present.settings, name) for name in ("epochs", "target_loss")}
             self._rewound = moment, present
             self.setup = present.adopting(moment.settings.model_copy(update=stops))
@@ -316,12 +332,14 @@ class Workspace(QObject):
             self.train()
 
     def _give(self, queue: bool = False, **what: Any) -> None:
-        if self.run and self._rewound and what.get("updates") != 0:
-            self._set_running(False)
-            fork = self.run.up_to(self._rewound[0])
-            self._take_up(_Begun(self.data, fork))
         if self.run is None:
             return
+        start = self.moment if "place" in what else self._going_on_from(self.run)
+        if start is self.run.latest:
+            self._rewound = None
+        elif start and what.get("updates") != 0:
+            self._set_running(False)
+            self._take_up(_Begun(self.data, self.run.up_to(start)))
         settings = self.setup.settings
         if what.get("updates") == 0 and self._order:
             settings = self._order.settings  # a pause changes nothing

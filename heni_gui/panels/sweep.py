@@ -7,7 +7,6 @@ import numpy as np
 from PySide6.QtCore import Qt
 from PySide6.QtWidgets import QLineEdit
 
-from engine.data.sources import kind_of
 from engine.disk import write_atomically
 from engine.experiments.suggestions import suggested_values
 from engine.experiments.sweep import FIGURES, SPREAD, Outcome, caveat, summary_table, summary_text
@@ -113,12 +112,10 @@ class SweepPanel(Panel):
 
     def _offer_options(self) -> None:
         """Those that apply, with values around the ones in use unless others were typed."""
-        setup = self.space.setup
         options = {
             name: own.label
             for name, own in OPTIONS.items()
-            if name not in ("seed", *TABLE_OPTIONS)
-            and own.applies(kind_of(setup.source), setup.settings)
+            if name not in ("seed", *TABLE_OPTIONS) and self.space.offers(name)
         }
         for index, (name, values) in enumerate(self._varied):
             before = name.value()

@@ -4,7 +4,6 @@ from PySide6.QtCore import QSize, Qt
 from PySide6.QtGui import QAction, QResizeEvent
 from PySide6.QtWidgets import QFrame, QToolButton, QWidget
 
-from engine.data.sources import kind_of
 from engine.options import Group
 from engine.phrases import counted
 from engine.settings import OPTIONS, options_in
@@ -120,9 +119,7 @@ class Transport(QFrame):
         for name in (*BUTTONS, "step_update"):
             self._actions[name].setEnabled(not space.error)
         for name, field in self._fields.items():
-            field.setHidden(
-                not OPTIONS[name].applies(kind_of(space.setup.source), space.setup.settings)
-            )
+            field.setHidden(not space.offers(name))
         self._speed.show_value(SPEEDS.index(space.speed))
         self._pace.say(str(space.speed))
         self._show_epoch()

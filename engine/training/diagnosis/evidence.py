@@ -100,7 +100,17 @@ class Evidence:
 
     @cached_property
     def outputs(self) -> Array:
-        return network_outputs(self.network, self._x)
+        """As they would be without class weights, which make a rare class seem likelier."""
+        outputs, weights = (
+            network_outputs(self.network, self._x),
+            np.array(self.run.architecture.class_weights),
+        )
+        if not weights.size:
+            return outputs
+        if self.run.problem.target.task.picks_one:
+            return np.asarray(outputs / weights / (outputs / weights).sum(axis=1, keepdims=True))
+        no, yes = (1 - outputs) / weights[:, 0], outputs / weights[:, 1]
+        return np.asarray(yes / (no + yes))
 
     @property
     def guess_loss(self) -> float:

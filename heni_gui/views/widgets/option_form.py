@@ -3,7 +3,6 @@
 from PySide6.QtCore import QSize, Qt
 from PySide6.QtWidgets import QFormLayout, QFrame, QWidget
 
-from engine.data.sources import kind_of
 from engine.options import Group
 from engine.settings import OPTIONS, options_in
 from heni_gui.models.bundle import Models
@@ -32,15 +31,12 @@ class OptionForm(QFrame):
             caption = label(OPTIONS[name].label, "muted")
             caption.setMinimumSize(LABEL_SIZE)
             self._form.addRow(caption, control)
-        self._space.setup_changed.connect(self._show_what_applies)
+        for signal in (self._space.setup_changed, self._space.run_changed):
+            signal.connect(self._show_what_applies)
         self._show_what_applies()
 
     def _show_what_applies(self) -> None:
-        setup = self._space.setup
-        shown = {
-            name: OPTIONS[name].applies(kind_of(setup.source), setup.settings)
-            for name in self._controls
-        }
+        shown = {name: self._space.offers(name) for name in self._controls}
         for name, control in self._controls.items():
             self._form.setRowVisible(control, shown[name])
         self.setHidden(not any(shown.values()))
