@@ -193,6 +193,20 @@ class HeniNet:
         run = self._trained()
         return evaluate(run.problem, run.network())
 
+    @property
+    def threshold(self) -> float:
+        """What the later of two classes must pass to be the answer. It can be set at any time."""
+        return self.settings.threshold
+
+    @threshold.setter
+    def threshold(self, threshold: float) -> None:
+        settings = self.settings.but(threshold=threshold)
+        if self.run:
+            self.run.set_threshold(settings.threshold)
+        if model := self._by_hand:
+            self._by_hand = replace(model, target=model.target.with_threshold(settings.threshold))
+        self.settings = settings
+
     def plot_loss(self, path: str | PathLike[str] | None = None, log: bool = False) -> "Figure":
         """Show the loss curve, or save it to `path`."""
         from engine.plots.figures import show_loss

@@ -18,6 +18,7 @@ class Group(Enum):
     MAIN = "Top bar"
     NETWORK = "Network"  # on the graph
     TABLE = "Table"  # in the preview
+    ANSWERS = "Answers"  # beside the scores
     DATA = "Data"
     TRAINING = "Training"
     LEARNING = "Learning"

@@ -144,6 +144,11 @@ class Settings(BaseModel):
         "show the best one.",
         "data", Group.STOPPING, Whole(5), unset="off",
         needs=lambda own, kind: own.patience or kind not in FEW_ROWS)] = None
+    threshold: Annotated[float, Field(gt=0, lt=1), Option(
+        "Threshold", "With two classes, the later one is the answer when its probability is above "
+        "this. It changes no weight.",
+        "live", Group.ANSWERS, Number((0.1, 0.3, 0.5, 0.7, 0.9)), of_one_data_set=True,
+        suits="two classes")] = 0.5
     task: Annotated[str, Option(
         "Task", "Whether the target holds classes or amounts.",
         "data", Group.ENDS, _pick(TASKS, auto=True), of_one_data_set=True)] = "auto"

@@ -13,18 +13,19 @@ from engine.training.run import Run
 MOST_POINTS, FEWEST_POINTS = 100, 10
 WORK = 4e9  # multiplications for a whole curve
 MOST_ROWS = 5000  # of each part, for all points but the last
-_known: WeakKeyDictionary[Checkpoint, Scores] = WeakKeyDictionary()
+_known: WeakKeyDictionary[Checkpoint, dict[float, Scores]] = WeakKeyDictionary()  # by threshold
 
 
-def known_scores(moment: Checkpoint) -> Scores | None:
-    return _known.get(moment)
+def known_scores(run: Run) -> Scores | None:
+    return _known.get(run.result, {}).get(run.problem.target.threshold)
 
 
 def scores_at(run: Run, moment: Checkpoint) -> Scores:
     """On all rows. A checkpoint never changes, so this is worked out once."""
-    if moment not in _known:
-        _known[moment] = evaluate(run.problem, run.network(moment))
-    return _known[moment]
+    problem, known = run.problem, _known.setdefault(moment, {})
+    if problem.target.threshold not in known:
+        known[problem.target.threshold] = evaluate(problem, run.network(moment))
+    return known[problem.target.threshold]
 
 
 class ScoreHistory:
@@ -32,10 +33,13 @@ class ScoreHistory:
 
     def __init__(self) -> None:
         self._measured: WeakKeyDictionary[Checkpoint, Scores] = WeakKeyDictionary()
+        self._threshold = 0.5
 
     def of(self, run: Run, at_rest: bool = True, tick: Callable[[None], object] = bool) -> Array:
         """(points, 3): the epoch, and the training and the held-out score, or NaN."""
         problem, judged = run.problem, run.problem.held_out
+        if problem.target.threshold != self._threshold:
+            self._measured, self._threshold = WeakKeyDictionary(), problem.target.threshold
         rows = len(problem.rows["train"])
         affordable = WORK / run.architecture.cost / min(len(run.problem.data), 2 * MOST_ROWS)
         step = run.latest.epoch / np.clip(affordable, FEWEST_POINTS, MOST_POINTS)

@@ -22,6 +22,7 @@ class TargetCoding:
     classes: tuple[tuple[float, ...], ...] = ()  # each target's values, unless they are amounts
     mean: Array | None = None  # of each output, when scaling is on
     spread: Array | None = None
+    threshold: float = 0.5  # that the later of two classes must pass
 
     @classmethod
     def learn(cls, data: Dataset, task: str, pair_as_two: bool = False) -> "TargetCoding":
@@ -38,6 +39,11 @@ class TargetCoding:
         coding = cls(data.targets, Task.YES_OR_NO, classes)
         one_in_each_row = (coding.encode(data.y).sum(axis=1) == 1).all()
         return replace(coding, task=Task.ONE_HOT) if one_in_each_row else coding
+
+    def with_threshold(self, threshold: float) -> "TargetCoding":
+        if threshold != 0.5 and not self.has_two_classes:
+            raise ValueError("A threshold needs one target with two classes. Leave it at 0.5.")
+        return replace(self, threshold=threshold)
 
     def with_scaling(self, y: Array) -> "TargetCoding":
         with np.errstate(over="ignore", invalid="ignore"):
@@ -66,6 +72,10 @@ class TargetCoding:
     def titles(self) -> tuple[str, ...]:
         """The same for people, with any short names."""
         return self.names if self.task is Task.CLASSES else tuple(own.title for own in self.columns)
+
+    @property
+    def has_two_classes(self) -> bool:
+        return [len(own) for own in self.classes] == [2]
 
     @property
     def class_names(self) -> tuple[str, ...]:
@@ -111,7 +121,9 @@ class TargetCoding:
     def choose(self, outputs: Array) -> Array:
         """The class numbers that outputs, (..., rows, outputs), stand for."""
         if not self.task.picks_one:
-            return (outputs > 0.5).astype(int)
+            return (outputs > self.threshold).astype(int)
+        if self.threshold != 0.5:
+            return (outputs[..., 1:] > self.threshold).astype(int)
         best: Array = outputs.argmax(axis=-1)[..., None]
         return (
             best if self.task is Task.CLASSES else (best == np.arange(len(self.names))).astype(int)
@@ -119,11 +131,11 @@ class TargetCoding:
 
     def undecided(self, outputs: Array) -> Array:
         """(..., rows, targets): where outputs all but tie, and rounding would choose."""
-        if self.task.picks_one:
+        if self.task.picks_one and self.threshold == 0.5:
             best = np.sort(outputs, axis=-1)
             margins = np.repeat(best[..., -1:] - best[..., -2:-1], len(self.columns), axis=-1)
         else:
-            margins = 2 * np.abs(outputs - 0.5)
+            margins = 2 * np.abs(outputs[..., -len(self.columns) :] - self.threshold)
         tied: Array = margins < TIE
         return tied
 

@@ -187,7 +187,12 @@ def plan(
             data = trials[0].problem.data if trials and not remakes else own.dataset()
             problem = prepare(data, own.settings)
         trials.append(
-            Trial(values, own, problem, range(own.settings.seed, own.settings.seed + seeds))
+            Trial(
+                values,
+                own,
+                problem.with_threshold(own.settings.threshold),
+                range(own.settings.seed, own.settings.seed + seeds),
+            )
         )
         if (work := sum(trial.work for trial in trials)) > MOST_WORK:
             raise ValueError(

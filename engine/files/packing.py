@@ -147,6 +147,7 @@ class _Packer:
             classes=target.classes,
             task=target.task.value,
             target_scaling=self._scaling(target.mean, target.spread),
+            threshold=target.threshold,
             output=problem.output,
             loss=problem.loss,
         )

@@ -1,10 +1,11 @@
 """The JSON inside a .heni file, in today's format. An array is named by its place in the zip."""
 
-from typing import Any, Literal
+from typing import Annotated, Any, Literal
 
 from pydantic import (
     BaseModel,
     ConfigDict,
+    Field,
     NonNegativeInt,
     PositiveInt,
     StrictBool,
@@ -65,6 +66,7 @@ class SavedProblem(Part):
     task: Literal["amounts", "yes_or_no", "classes", "one_hot"]
     classes: tuple[tuple[float, ...], ...]
     target_scaling: tuple[ArrayName, ArrayName] | None
+    threshold: Annotated[float, Field(gt=0, lt=1)]
     output: str
     loss: str
 

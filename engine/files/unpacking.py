@@ -132,6 +132,7 @@ class Unpacker:
         mean, spread = self._scaling(saved.input_scaling, inputs.width)
         scaling = self._scaling(saved.target_scaling, len(data.targets))
         target = TargetCoding(data.targets, Task(saved.task), saved.classes, *scaling)
+        target = target.with_threshold(saved.threshold)
         _require(len(saved.classes) == (0 if target.task is Task.AMOUNTS else len(data.targets)))
         for classes, values in zip(saved.classes, data.y.T, strict=False):
             _require(

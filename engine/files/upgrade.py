@@ -14,6 +14,7 @@ def _from_format_1(index: Index) -> None:
     index.update(command="", sweeps={})
     for settings in index["settings"]:
         settings.update(encoding=None, schedule="constant", validation_share=0, class_weight="none")
+        settings.update(threshold=0.5)
     for setup in (index["setup"], *(run["setup"] for run in index["runs"])):
         del setup["attempt"]  # the window's own counter
     for run in index["runs"]:
@@ -25,7 +26,8 @@ def _from_format_1(index: Index) -> None:
             column.update(cells, declared_kind=None, declared_role=None, short_name="")
             column["withheld"] = not column["stores"] and not index["left_out_columns"]
     for problem in index["problems"]:
-        problem["rows"]["validation"], problem["sealed"] = problem["rows"].pop("held"), False
+        problem["rows"]["validation"] = problem["rows"].pop("held")
+        problem.update(sealed=False, threshold=0.5)
         one_per_class, exclusive = problem.pop("one_per_class"), problem.pop("exclusive")
         task = "classes" if one_per_class else "one_hot" if exclusive else "yes_or_no"
         problem.update(

@@ -105,5 +105,6 @@ class AnswersPlot:
         axes.set_yticks(ticks, [plain(str(names[tick]), 10) for tick in ticks])
         for edge in range(1, len(names)) if len(names) < 3 * MOST_NAMED_CLASSES else ():
             axes.axhline(edge - 0.5, color=theme.card, linewidth=2)
-        if len(names) == 2:
-            axes.axvline(0.5, color=theme.muted, linewidth=0.8, linestyle=":")
+        if len(names) == 2:  # what each class's probability must pass
+            line = np.repeat([1 - target.threshold, target.threshold], 2), [-0.5, 0.5, 0.5, 1.5]
+            axes.plot(*line, color=theme.muted, linewidth=0.8, linestyle=":")

@@ -194,11 +194,12 @@ class BoundaryPlot:
         self.field.finest = 200 if colouring.picks_one else 420
         columns = [plane.data.inputs[index] for index in plane.axes]
         key = (colouring.names, list(colouring.slots), colouring.spans, colouring.picks_one)
+        threshold = plane.problem and plane.problem.target.threshold
         frame = (
             [(column, column.title) for column in (*columns, plane.data.targets[colouring.output])],
             plane.limits,
             key,
-            not plane.problem,
+            threshold,
         )
         if frame == self._frame:
             return False

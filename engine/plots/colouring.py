@@ -90,7 +90,10 @@ class Colouring:
         """Shares of the full colour, from −1 to 1. An amount's colour has the amount's sign."""
         (low, high), problem = map(float, self.spans[output]), self.plane.problem
         if problem is None or problem.target.task is not Task.AMOUNTS:
-            return np.asarray(2 * values - 1)
+            middle = problem.target.threshold if problem else 0.5  # the palest
+            if middle == 0.5:
+                return np.asarray(2 * values - 1)
+            return np.asarray(np.interp(values, [0, middle, 1], [-1, 0, 1]))
         near, far = sorted((low, high), key=abs)
         with np.errstate(over="ignore"):
             shares: Array = values / abs(far)
@@ -125,6 +128,9 @@ class Colouring:
         if not self.picks_one:
             signed = self.signed(outputs[self.output], self.output)
             return paint(self.table(FIELD_STRENGTH, hard), signed, height, width)
+        if self.plane.problem and self.plane.problem.target.has_two_classes:
+            later = (1 + self.signed(outputs[1], 0)) / 2
+            outputs = np.stack([1 - later, later])
         winners = np.unique(outputs.argmax(axis=0))  # no other class needs to be looked at
         best = np.full((height, width), -np.inf, np.float32)
         winner = np.zeros((height, width), np.intp)

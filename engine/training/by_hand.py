@@ -58,7 +58,7 @@ def model_by_hand(layers: tuple[int, ...], settings: Settings, weights: Any, bia
         )
     else:
         target = TargetCoding(blank.targets, Task.YES_OR_NO, ((0.0, 1.0),) * layers[-1])
-    return Model(inputs, network, target)
+    return Model(inputs, network, target.with_threshold(settings.threshold))
 
 
 def rows_by_hand(model: Model, x: Any, y: Any) -> Problem:

@@ -36,7 +36,7 @@ class Problem:
     sealed: bool = False  # the validation rows stand in for the test rows until those are asked for
     class_weights: ClassWeights = ()  # in place of those that the training rows would give
     _encoded: dict[tuple[str, np.dtype], tuple[Array, Array]] = field(
-        default_factory=dict, init=False, repr=False
+        default_factory=dict, repr=False
     )
 
     @property
@@ -66,7 +66,7 @@ class Problem:
         """What decides which options suit it."""
         if self.target.task is Task.AMOUNTS:
             return {"amounts"}
-        return {"classes"}
+        return {"classes", "two classes"} if self.target.has_two_classes else {"classes"}
 
     @cached_property
     def _balanced_weights(self) -> ClassWeights:
@@ -105,6 +105,11 @@ class Problem:
             return outputs, self.target.encode(self.data.y[rows])
         with np.errstate(all="ignore"):
             return self.target.decode(outputs), self.data.y[rows]
+
+    def with_threshold(self, threshold: float) -> "Problem":
+        if threshold == self.target.threshold:
+            return self
+        return replace(self, target=self.target.with_threshold(threshold))
 
     def release(self) -> None:
         """Free the encoded rows; they are made again when next asked for."""
@@ -168,7 +173,9 @@ def prepare(data: Dataset, settings: Settings, outputs: int | None = None) -> Pr
             f"{len(data):,} rows of {inputs.width:,} inputs are past the limit of "
             f"{MOST_ENCODED_CELLS:,} numbers. Leave out columns with many categories."
         )
-    return Problem(data, inputs, target, output, loss, rows, sealed)
+    return Problem(data, inputs, target, output, loss, rows, sealed).with_threshold(
+        settings.threshold
+    )
 
 
 def choose_output(task: Task, settings: Settings) -> tuple[str, str]:

@@ -53,11 +53,17 @@ class Run:
         """An untrained run. Pass a `problem` that was prepared for the same data to reuse it."""
         problem = problem or setup.prepare()
         start = first_checkpoint(problem, setup.settings, setup.start_for(problem))
-        return cls(setup, problem, start, curve_points)
+        return cls(setup, problem.with_threshold(setup.settings.threshold), start, curve_points)
 
     @property
     def settings(self) -> Settings:
-        return self.latest.settings
+        settings, threshold = self.latest.settings, self.problem.target.threshold
+        same = settings.threshold == threshold
+        return settings if same else settings.model_copy(update={"threshold": threshold})
+
+    def set_threshold(self, threshold: float) -> None:
+        """It changes no weight, so it holds for every moment of the run."""
+        self.problem = self.problem.with_threshold(threshold)
 
     @property
     def result(self) -> Checkpoint:
@@ -107,7 +113,7 @@ class Run:
         return min(timeline[max(0, after - 1) : after + 1], key=lambda k: abs(k.epoch - epoch))
 
     def absorb(self, progress: Progress) -> None:
-        if not self.latest.updates and progress.latest.settings != self.settings:
+        if not self.latest.updates and progress.latest.settings != self.latest.settings:
             # Settings changed before the first update belong to the start.
             first = progress.checkpoints[0] if progress.checkpoints else progress.latest
             self.checkpoints = [replace(self.checkpoints[0], settings=first.settings)]
@@ -153,6 +159,7 @@ class Run:
         """Train to the next goal in this thread. Ctrl+C keeps every finished epoch."""
         trainer = Trainer(self.problem, self.latest)
         trainer.change(settings or self.settings)
+        self.set_threshold(trainer.settings.threshold)
         due = perf_counter() + REPORT_SECONDS
 
         def report_when_due() -> bool:

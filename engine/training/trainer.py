@@ -126,7 +126,7 @@ class Trainer:
         """Go on with other live settings."""
         values = settings.changes_from(self.settings)
         self.settings = settings
-        unfelt = {"target_loss", *["epochs"] * (settings.schedule == "constant")}
+        unfelt = {"target_loss", "threshold", *["epochs"] * (settings.schedule == "constant")}
         values = {name: value for name, value in values.items() if name not in unfelt}
         if values and self.updates:
             self._log(", ".join(in_words(*item) for item in values.items()), values)

@@ -4,7 +4,7 @@ from argparse import ArgumentParser, Namespace
 
 from engine.disk import check_destination
 from engine.files.exports.export import CONTENTS, PICTURES, export
-from heni_gui.commands.shared import add_force, tell
+from heni_gui.commands.shared import add_force, add_threshold, take_threshold, tell
 
 
 def add_arguments(parser: ArgumentParser) -> None:
@@ -14,6 +14,7 @@ def add_arguments(parser: ArgumentParser) -> None:
         "for a CSV, history (default) or weights; for a picture, summary (default) or one plot"
     )
     parser.add_argument("--what", choices=[*CONTENTS["csv"], *PICTURES], help=help_text)
+    add_threshold(parser)
     add_force(parser)
 
 
@@ -22,6 +23,12 @@ def run(arguments: Namespace) -> int:
 
     check_destination(arguments.out, arguments.file)
     work = load(arguments.file)
-    export(work.latest_run(), arguments.out, arguments.what, work.note, arguments.force)
+    export(
+        take_threshold(work.latest_run(), arguments),
+        arguments.out,
+        arguments.what,
+        work.note,
+        arguments.force,
+    )
     tell([f"Saved {arguments.out}"])
     return 0

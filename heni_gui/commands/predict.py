@@ -5,7 +5,7 @@ from argparse import ArgumentParser, Namespace
 
 from engine.files.exports.predictions import predict_table, read_to_predict
 from engine.settings import OPTIONS, READING_OPTIONS
-from heni_gui.commands.shared import tell
+from heni_gui.commands.shared import add_threshold, take_threshold, tell
 
 
 def add_arguments(parser: ArgumentParser) -> None:
@@ -13,12 +13,13 @@ def add_arguments(parser: ArgumentParser) -> None:
     parser.add_argument("table", metavar="TABLE", help="its columns are matched by name")
     for name in READING_OPTIONS:
         parser.add_argument(f"--{name}", help=OPTIONS[name].help)
+    add_threshold(parser)
 
 
 def run(arguments: Namespace) -> int:
     from engine.files.loading import load
 
-    trained = load(arguments.file).trained_run()
+    trained = take_threshold(load(arguments.file).trained_run(), arguments)
     table = read_to_predict(trained, arguments.table, arguments.sheet, arguments.encoding)
     predictions = predict_table(trained.model(), table, trained.problem.reach)
     tell(predictions.notes)

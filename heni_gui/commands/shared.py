@@ -26,6 +26,7 @@ from engine.settings import (
     Settings,
     as_text,
 )
+from engine.training.run import Run
 from engine.training.setup import Setup
 
 REPEATABLE = [name for name, option in OPTIONS.items() if isinstance(option.control, Columns)]
@@ -151,3 +152,13 @@ def print_rows(rows: list[list[str]]) -> None:
         print(
             "  ".join(cell.ljust(width) for cell, width in zip(cells, widths, strict=True)).rstrip()
         )
+
+
+def add_threshold(parser: ArgumentParser) -> None:
+    parser.add_argument("--threshold", metavar="X", help="in place of the run's, for two classes")
+
+
+def take_threshold(run: Run, arguments: Namespace) -> Run:
+    if arguments.threshold is not None:
+        run.set_threshold(run.settings.but(threshold=arguments.threshold).threshold)
+    return run

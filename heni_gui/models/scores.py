@@ -29,7 +29,7 @@ class RunScores(QObject):
         stale = [
             (run, run.result)
             for run in runs
-            if self._latest.get(run, self) is not known_scores(run.result)
+            if self._latest.get(run, self) is not known_scores(run)
         ]
         in_use = self._space.run and self._space.run.problem
 

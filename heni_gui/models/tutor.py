@@ -138,7 +138,7 @@ class Tutor(QObject):
         ]
         raced = race.finished and race.runs is not self._earlier[0]
         # A rate changed after the last epoch has not been tried, so it does not count as finished.
-        tried = not settings.changes_from(moment.settings).keys() - {"epochs"}
+        tried = not settings.changes_from(moment.settings).keys() - {"epochs", "threshold"}
         return {
             **dict(settings),
             **figures.scores.by_name(),

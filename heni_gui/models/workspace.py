@@ -20,6 +20,7 @@ from heni_gui.threads.jobs import Job, JobFailed
 from heni_gui.threads.worker import FULL_SPEED, USUAL_SPEED, Order, Snapshot, Speed, Worker
 
 UNDO_STEPS = 500
+TIMELESS = ("epochs", "target_loss", "threshold")  # options that stay as they are in going back
 QUICK_WORK = 3e7  # multiplications; more than this is done off the GUI thread
 
 
@@ -225,7 +226,15 @@ class Workspace(QObject):
             self._begin()
         elif self.running:
             self.train()
+        if self.run and self.run.problem.target.threshold != setup.settings.threshold:
+            self._take_threshold(self.run)
         self.setup_changed.emit()
+
+    def _take_threshold(self, run: Run) -> None:
+        run.set_threshold(self.setup.settings.threshold)
+        if self._rewound:
+            self._rewound = self._rewound[0], self._rewound[1].but(threshold=run.settings.threshold)
+        self.moment_changed.emit()
 
     def start_over(self, setup: Setup, runs: list[Run], current: Run | None) -> None:
         """Put other work in place of everything, as when a file is opened."""
@@ -285,9 +294,9 @@ class Workspace(QObject):
         before, present = self.setup, self.latest_setup
         self._rewound, self.setup = None, present
         if moment is not self.run.result:
-            stops = {name: getattr(present.settings, name) for name in ("epochs", "target_loss")}
+            timeless = {name: getattr(present.settings, name) for name in TIMELESS}
             self._rewound = moment, present
-            self.setup = present.adopting(moment.settings.model_copy(update=stops))
+            self.setup = present.adopting(moment.settings.model_copy(update=timeless))
         if self.setup.settings != before.settings:
             self.setup_changed.emit()
         self.moment_changed.emit()

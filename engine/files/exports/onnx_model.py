@@ -132,7 +132,9 @@ def onnx_bytes(model: Model) -> bytes:
         opset_imports=[helper.make_opsetid("", OPSET)],
         ir_version=IR_VERSION,
     )
-    metadata = {"inputs": names, "outputs": target.names, "labels": target.labels or None}
+    metadata: dict[str, Any] = {"inputs": names, "outputs": target.names}
+    metadata["labels"] = target.labels or None
+    metadata |= {"threshold": target.threshold} if target.has_two_classes else {}
     helper.set_model_props(proto, {key: json.dumps(value) for key, value in metadata.items()})
     content: bytes = proto.SerializeToString()
     return content

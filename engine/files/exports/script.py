@@ -95,6 +95,8 @@ def python_script(model: Model) -> str:
         constants |= {"TARGET_MEAN": target.mean.tolist(), "TARGET_SPREAD": target.spread.tolist()}
     if target.task is not Task.AMOUNTS:
         constants["LABELS"] = [list(labels) for labels in target.labels]
+    if target.has_two_classes:
+        constants["THRESHOLD"] = target.threshold
 
     numbers: dict[str, object] = {}
     for layer, W in zip(architecture.layers, model.network.arrays, strict=True):
@@ -138,9 +140,8 @@ def _answers(model: Model) -> list[str]:
     if target.task is Task.AMOUNTS:
         return ["if rnd:", "    return x[:, 0]"] if len(target.columns) == 1 else []
     if len(target.columns) == 1:
-        chosen = (
-            "x.argmax(axis=1)" if target.task is Task.CLASSES else "(x[:, 0] > 0.5).astype(int)"
-        )
+        passes = "(x[:, -1] > THRESHOLD).astype(int)"
+        chosen = passes if target.has_two_classes else "x.argmax(axis=1)"
         return ["if rnd:", f"    return np.array(LABELS[0])[{chosen}]"]
     chosen = (
         "np.eye(x.shape[1], dtype=int)[x.argmax(axis=1)]"

@@ -61,10 +61,10 @@ def test_a_stack_equals_its_single_runs(options):
     stack = Stack(run.problem, run.settings, (3, 4, 5))
     stack.train(20)
     for index, seed in enumerate((3, 4, 5)):
-        single = begin(epochs=20, seed=seed, **options).train().latest
-        assert stack.epochs[index] == single.epoch
+        single = begin(epochs=20, seed=seed, **options).train()
+        assert stack.epochs[index] == single.latest.epoch
         np.testing.assert_allclose(
-            stack.members.parameters[index], single.parameters, rtol=0, atol=1e-9
+            stack.members.parameters[index], single.result.parameters, rtol=0, atol=1e-9
         )
 
 
