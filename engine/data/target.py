@@ -11,6 +11,12 @@ from engine.data.dataset import Column, Dataset
 from engine.data.task import MOST_CLASSES, Task
 
 TIE = 0.001  # between two classes' shares: both then show as 0.500
+LARGEST_LOG = 80.0  # of an answer, so that even float32 holds it
+Level = Array | float  # what a series has lately been at; the network learns how far it moves
+
+
+def logged(amounts: Array, unit: Array | None) -> Array:
+    return amounts if unit is None else np.log1p(np.maximum(amounts, 0) / unit)
 
 
 @dataclass(frozen=True, eq=False)
@@ -22,6 +28,7 @@ class TargetCoding:
     classes: tuple[tuple[float, ...], ...] = ()  # each target's values, unless they are amounts
     mean: Array | None = None  # of each output, when scaling is on
     spread: Array | None = None
+    log_unit: Array | None = None  # where log(1 + amount / this) is learnt, which keeps zeros
     threshold: float = 0.5  # that the later of two classes must pass
 
     @classmethod
@@ -45,7 +52,22 @@ class TargetCoding:
             raise ValueError("A threshold needs one target with two classes. Leave it at 0.5.")
         return replace(self, threshold=threshold)
 
-    def with_scaling(self, y: Array) -> "TargetCoding":
+    def with_logarithm(self, data: Dataset, rows: Array) -> "TargetCoding":
+        """The unit is 1 or, for smaller amounts, the least in these rows."""
+        if self.task is not Task.AMOUNTS:
+            raise ValueError("log_target needs an amount, but the target holds classes.")
+        for row, index in np.argwhere(data.y < 0)[:1]:
+            column = data.targets[index]
+            raise ValueError(
+                f"A negative amount has no logarithm, and {column.name} is "
+                f"{column.show(data.y[row, index])} in row {data.row_number(row)}. "
+                "Switch log_target off."
+            )
+        y = data.y[rows]
+        return replace(self, log_unit=y.min(axis=0, where=y > 0, initial=1.0))
+
+    def with_scaling(self, y: Array, level: Level = 0.0) -> "TargetCoding":
+        y = self.encode(y, level)
         with np.errstate(over="ignore", invalid="ignore"):
             spread = y.std(axis=0)
         if not np.isfinite(spread).all():
@@ -97,16 +119,20 @@ class TargetCoding:
         groups = self.groups(y)
         return np.zeros(len(y), int) if groups is None else groups
 
-    def encode(self, y: Array) -> Array:
+    def encode(self, y: Array, level: Level = 0.0) -> Array:
         if self.task is Task.AMOUNTS:
-            return y if self.mean is None else (y - self.mean) / self.spread
+            y = logged(y, self.log_unit) - level
+            return y if self.spread is None else (y - self.mean) / self.spread
         numbers = self.class_numbers(y)
         hot: Array = numbers == np.arange(len(self.names)) if self.task is Task.CLASSES else numbers
         return hot.astype(float)
 
-    def decode(self, outputs: Array) -> Array:
+    def decode(self, outputs: Array, level: Level = 0.0) -> Array:
         """Probabilities as they are, and values in the user's units."""
-        return outputs if self.mean is None else outputs * self.spread + self.mean
+        if self.task is not Task.AMOUNTS:
+            return outputs
+        y = level + (outputs if self.mean is None else outputs * self.spread + self.mean)
+        return y if self.log_unit is None else self.log_unit * np.expm1(y.clip(0, LARGEST_LOG))
 
     def class_shares(self, outputs: Array) -> tuple[list[str], Array]:
         """The classes' names, and (rows, classes): their probabilities, or scores that stand in."""

@@ -10,6 +10,7 @@ from onnx import TensorProto, helper, numpy_helper
 from engine.arrays import Array
 from engine.data.encoding import InputCoding
 from engine.data.features import FEATURES
+from engine.data.target import LARGEST_LOG
 from engine.files.exports.writers import writer_for
 from engine.net.activations import ACTIVATIONS, LEAK
 from engine.net.layers.activation import Activation
@@ -81,6 +82,13 @@ def _add_inputs(graph: _Graph, inputs: InputCoding, width: int, precise: bool) -
     return graph.node("Cast", [signal], "scaled32", to=TensorProto.FLOAT) if precise else signal
 
 
+def _add_exponential(graph: _Graph, logarithm: str, unit: Array) -> str:
+    ends = [graph.constant(np.array(end), f"log_{end:g}") for end in (0, LARGEST_LOG)]
+    grown = graph.node("Exp", [graph.node("Clip", [logarithm, *ends], "clipped")], "grown")
+    units = graph.node("Sub", [grown, graph.constant(np.array(1), "one")], "units")
+    return graph.node("Mul", [units, graph.constant(unit, "log_unit")], "amount")
+
+
 def _add_dense(graph: _Graph, _layer: Dense, W: Array, x: str, name: str) -> str:
     weights, biases = graph.constant(W[:-1], f"{name}_W"), graph.constant(W[-1], f"{name}_b")
     return graph.node("Gemm", [x, weights, biases], name)
@@ -117,6 +125,8 @@ def onnx_bytes(model: Model) -> bytes:
             "Mul", [signal, graph.constant(target.spread, "target_spread")], "sized"
         )
         signal = graph.node("Add", [signal, graph.constant(target.mean, "target_mean")], "placed")
+    if target.log_unit is not None:
+        signal = _add_exponential(graph, signal, target.log_unit)
     graph.node("Identity", [signal], "output")
 
     def matrix_called(name: str, width: int) -> Any:

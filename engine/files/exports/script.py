@@ -10,6 +10,7 @@ from typing import Any
 from engine.data import cell_reader, numerals
 from engine.data.cell_reader import CellReader
 from engine.data.features import FEATURES
+from engine.data.target import LARGEST_LOG
 from engine.data.task import Task
 from engine.files.exports.writers import writer_for
 from engine.net.activations import ACTIVATIONS
@@ -108,6 +109,9 @@ def python_script(model: Model) -> str:
     body.append(f"x = {SOFTMAX if output == 'softmax' else ACTIVATIONS[output].code}  # {output}")
     if target.mean is not None:
         body.append("x = x * TARGET_SPREAD + TARGET_MEAN")
+    if target.log_unit is not None:
+        constants["LOG_UNIT"] = target.log_unit.tolist()
+        body.append(f"x = LOG_UNIT * np.expm1(x.clip(0, {LARGEST_LOG}))")
     body += _answers(model)
 
     imports, reading = _cell_reading() if inputs.allows_gaps else ([], [])
