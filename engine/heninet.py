@@ -76,7 +76,7 @@ class HeniNet:
     @classmethod
     def from_run(cls, run: Run) -> "HeniNet":
         net = cls(run.architecture.dense.sizes)
-        net.settings, net.run = run.settings.but(test_share=0, validation_share=0), run
+        net.settings, net.run = run.settings.but(test_share=0, validation_share=0, lags=0), run
         if run.set_by_hand:
             start = run.model(run.checkpoints[0])
             net._by_hand = replace(start, network=start.folded())

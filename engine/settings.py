@@ -71,6 +71,7 @@ RATES = (0.0001, 0.001, 0.003, 0.01, 0.03, 0.1, 0.3, 1, 3, 10)
 PENALTIES = (0, 0.0001, 0.001, 0.003, 0.01, 0.03, 0.1, 0.3, 1)
 MODES = {"stochastic": "Stochastic", "minibatch": "Mini-batch", "batch": "Batch"}
 TASKS = {"classification": "Classification", "regression": "Regression"}
+SPLITS = {"random": "At random", "time": "By time"}
 CLASS_WEIGHTS = {"none": "None", "balanced": "Balanced"}
 PRECISIONS = {"float64": "64-bit (float64)", "float32": "32-bit (float32)"}
 Seed = Annotated[int, Field(ge=0, lt=2**63)]
@@ -162,6 +163,10 @@ class Settings(BaseModel):
         "Scale inputs", "Standardise the inputs, and a regression's target. Left alone, it is "
         "on for tables and arrays.",
         "data", Group.ENDS, Switch(), unset="auto", of_one_data_set=True)] = None
+    log_target: Annotated[bool, Option(
+        "Log target", "Learn the logarithm of a skewed amount. Answers are in its own units, and "
+        "never negative.",
+        "data", Group.ENDS, Switch(), of_one_data_set=True, suits="amounts")] = False
     precision: Annotated[str, Option(
         "Arithmetic", "How exactly numbers are held. Automatic is float64, but float32 for large "
         "networks and data.",
@@ -181,6 +186,14 @@ class Settings(BaseModel):
         "Test share", "Share of rows kept out of training, to test on.",
         "data", Group.DATA, Share(0.9), of_one_data_set=True,
         needs=lambda own, kind: own.test_share or kind not in FEW_ROWS)] = 0.25
+    split: Annotated[str, Option(
+        "Split", "Which rows are set aside. Automatic takes the latest if the rows are at regular "
+        "times, and else any at random.",
+        "data", Group.DATA, _pick(SPLITS, auto=True), frozenset({"table", "arrays"}),
+        needs=lambda own, _: own.sets_rows_aside, of_one_data_set=True)] = "auto"
+    lags: Annotated[int, Field(ge=0, le=2000), Option(
+        "Lags", "How many past values of the target are inputs.",
+        "data", Group.DATA, Whole(), TABLES, of_one_data_set=True, suits="a past")] = 0
     data_seed: Annotated[Seed, Option(
         "Data seed", "Chooses the generated points and the test rows.",
         "data", Group.ENDS, Whole(),
@@ -279,7 +292,7 @@ OPTIONS: dict[str, Option] = {
     for name, info in Settings.model_fields.items()
 }
 COLUMN_LISTS = ("ignore", "use", "categorical", "numeric")
-TABLE_OPTIONS = tuple(name for name, option in OPTIONS.items() if option.data == TABLES)
+TABLE_OPTIONS = tuple(name for name, option in OPTIONS.items() if option.group is Group.TABLE)
 READING_OPTIONS = ("sheet", "encoding")  # these act as a file is read, and never afterwards
 
 

@@ -44,9 +44,8 @@ class AnswerSheet:
     def answers(self, network: Network) -> Answers:
         target, outputs = self.problem.target, np.nan_to_num(network_outputs(network, self._x))
         if target.task is Task.AMOUNTS:
-            with np.errstate(over="ignore"):
-                given = target.decode(outputs)[:, self.output]
-            return Answers(self.problem.data.y[self.rows, self.output], given, None)
+            given, truth = self.problem.beside_truth(outputs, self.rows)
+            return Answers(truth[:, self.output], given[:, self.output], None)
         right = target.choose(outputs) == target.choose(self._y)
         if self.problem.data.is_truth_table:
             right &= ~target.undecided(outputs)

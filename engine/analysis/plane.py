@@ -30,7 +30,8 @@ def default_axes(data: Dataset) -> Axes:
     else:
         few = [len(np.unique(values)) < FEW_VALUES for values in spaced(data.x, 200).T]
         kinds = [
-            (column.labels is not None, own) for column, own in zip(data.inputs, few, strict=True)
+            (column.labels is not None or bool(column.dates), own)
+            for column, own in zip(data.inputs, few, strict=True)
         ]
         order = sorted(range(len(kinds)), key=lambda index: kinds[index] if len(kinds) > 2 else ())
     return tuple(order[:2])
@@ -107,20 +108,26 @@ class Plane:
     def samples(self, axis: int) -> Array:
         return np.linspace(*self.limits[axis], self.side)
 
-    @cached_property
+    @property
     def grid(self) -> Array:
         """(samples, inputs), encoded. Other columns are held at their typical values."""
+        return self._grid[0]
+
+    @cached_property
+    def _grid(self) -> tuple[Array, Array]:
+        """With each sample's level, in a series."""
         assert self.problem is not None
         inputs, meshes = self.problem.inputs, np.meshgrid(*map(self.samples, range(len(self.axes))))
         grid = np.empty((meshes[0].size, inputs.width), np.float32)
+        levels = np.zeros((meshes[0].size, 1))
         for chunk in inputs.chunks(meshes[0].size):
             rows = np.tile(inputs.typical, (len(meshes[0].flat[chunk]), 1))
             for column, mesh in zip(self.axes, meshes, strict=True):
                 labels, values = self.data.inputs[column].labels, mesh.flat[chunk]
                 rows[:, column] = values.round().clip(0, len(labels) - 1) if labels else values
             with np.errstate(over="ignore"):
-                grid[chunk] = inputs.encode(rows)
-        return grid
+                grid[chunk], levels[chunk] = inputs.encode(rows), inputs.level(rows)
+        return grid, levels.reshape(1, -1, self.side)
 
     def look(self, network: Network) -> Look:
         """One forward pass feeds every picture. Call it from one thread at a time."""
@@ -141,7 +148,7 @@ class Plane:
             whole = pieces[0] if len(pieces) == 1 else map(np.hstack, zip(*pieces, strict=True))
             *layers, outputs = map(self._picture, [self.grid.T[:MOST_NEURONS], *whole])
             # In the user's units they may be large or far from zero, so these stay float64.
-            return Look(layers, self.problem.target.decode(outputs.T).T)
+            return Look(layers, self.problem.target.decode(outputs.T, self._grid[1].T).T)
 
     def _picture(self, values: Array) -> Array:
         picture = values.reshape(len(values), -1, self.side)

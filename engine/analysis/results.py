@@ -10,7 +10,7 @@ from engine.data.target import TargetCoding
 from engine.data.task import MOST_CLASSES, Task
 from engine.digits import readable
 from engine.net.network import Network
-from engine.training.metrics import score, score_name
+from engine.training.metrics import judge, score, score_name
 from engine.training.model import network_outputs
 from engine.training.problem import Problem
 
@@ -94,12 +94,13 @@ def results(
     x, y = problem.encoded(part, network.dtype)
     outputs = network_outputs(network, x)
     usual = _usual_answer(problem)
-    always = np.broadcast_to(target.encode(usual), y.shape)
+    given, truth = problem.beside_truth(outputs, rows)
+    always = usual if target.task is Task.AMOUNTS else target.encode(usual)
     confusion = amounts = None
     with np.errstate(all="ignore"):
         errors = np.square(outputs - y).sum(axis=1)
         if target.task is Task.AMOUNTS:
-            actual, predicted = problem.data.y[rows], target.decode(outputs)
+            actual, predicted = truth, given
             amounts = Amounts(target.titles, actual, predicted)
         else:
             actual, predicted = target.choose(y), target.choose(outputs)
@@ -114,8 +115,8 @@ def results(
         part,
         rows,
         score_name(problem),
-        _score(problem, outputs, y),
-        _score(problem, always, y),
+        _score(problem, given, truth),
+        _score(problem, np.broadcast_to(always, y.shape), truth),
         _in_words(target, usual[0]),
         confusion,
         amounts,
@@ -181,8 +182,8 @@ def _importances(
     columns = np.sort(random.permutation(width)[: max(10, affordable // count)])
     wanted = np.clip(SHUFFLED_ROWS[1] // count, *SHUFFLES)
     shuffles = int(np.clip(affordable // (count * width), 1, wanted))
-    x, y = problem.encode(rows, network.dtype)
-    whole = _score(problem, network_outputs(network, x), y)
+    x, _ = problem.encode(rows, network.dtype)
+    whole = judge(problem, network_outputs(network, x), rows).lead(problem)
     if whole is None:
         return (), "The target does not vary in these rows, so no input can matter."
     owners = np.array([column for column, _ in inputs.sources])
@@ -196,9 +197,9 @@ def _importances(
             own, raw = np.arange(inputs.width), problem.data.x[rows]
             raw[:, column] = raw[order, column]
             shuffled[:, own] = inputs.encode(raw)
-        left = _score(problem, network_outputs(network, shuffled), y)
+        left = judge(problem, network_outputs(network, shuffled), rows).lead(problem)
         shuffled[:, own] = x[:, own]
-        return whole - (left or 0.0)
+        return float(whole - (left or 0.0))
 
     found = []
     orders = [random.permutation(count) for _ in range(shuffles)]

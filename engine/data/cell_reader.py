@@ -10,6 +10,7 @@ from functools import cached_property
 from math import isfinite, isnan, nan
 from unicodedata import normalize
 
+from engine.data.dates import seconds_in
 from engine.data.numerals import CURRENCIES, GAP_WORDS, is_gap, readings, split_unit
 
 Label = str | int | float | bool
@@ -61,9 +62,12 @@ class CellReader:
     unit: str = ""  # or currency, or %, that its numbers may have
     decimal: str = "."  # its decimal mark, which settles 1,234
     format_1: bool = False  # saved in that format, whose readings it keeps: 7% is 7
+    dates: str = ""  # the order in which they are written, if it holds dates
 
     def number_in(self, text: str) -> float:
         """NaN for a gap or a word."""
+        if self.dates:
+            return seconds_in(text, self.dates)
         point, comma = self._readings(text)
         usual, other = (point, comma) if self.decimal == "." else (comma, point)
         return other if isnan(usual) else usual
@@ -119,8 +123,9 @@ class CellReader:
         notes: list[str] = []
         given = list(cells)
         for row, cell in enumerate(given, 1):
-            if self.labels is None and isinstance(cell, int | float) and abs(cell) < 1e308:
-                values.append(float(cell))
+            is_number = isinstance(cell, int | float) and abs(cell) < 1e308
+            if is_number and self.labels is None and not self.dates:
+                values.append(float(cell))  # type: ignore[arg-type]
                 continue
             text = "" if cell is None else tidy(str(cell))
             if text not in known:
@@ -152,12 +157,19 @@ class CellReader:
 
     def _is_doubtful(self, text: str) -> bool:
         point, comma = self._readings(text)
-        return self.decimal not in text and isfinite(point + comma) and point != comma
+        return (
+            not self.dates
+            and self.decimal not in text
+            and isfinite(point + comma)
+            and point != comma
+        )
 
     def stray_word(self, row: int, text: str, among_numbers: bool) -> str:
         """The note on a word among numbers. A word that is not among numbers is a ValueError."""
         word = f"“{text[:50]}”" if text else "nothing"
-        found = f"{self.name} needs a number, but row {row} has {word}."
+        found = (
+            f"{self.name} needs a {'date' if self.dates else 'number'}, but row {row} has {word}."
+        )
         if not among_numbers:
             raise ValueError(found)
         return f"{found} A word there counts as missing."

@@ -9,6 +9,7 @@ import numpy as np
 from engine.arrays import Array
 from engine.data import copies
 from engine.data.cell_reader import CellReader
+from engine.data.timing import Timing, date_text
 from engine.digits import readable
 
 Origin = Literal["gate", "generated", "drawn", "typed", "table", "arrays"]
@@ -26,6 +27,7 @@ class ShortName:
 @dataclass(frozen=True)
 class Column(CellReader):
     short_name: ShortName = field(default_factory=ShortName, compare=False)
+    calendar: tuple[str, ...] = ()  # the inputs that its dates give
 
     @property
     def title(self) -> str:
@@ -35,6 +37,8 @@ class Column(CellReader):
     def show(self, value: float) -> str:
         if np.isnan(value):
             return ""
+        if self.dates:
+            return date_text(value)
         return readable(value) if self.labels is None else str(self.labels[int(value)])
 
 
@@ -53,6 +57,7 @@ class Dataset:
     label_dtype: str = ""
     column_shaped: bool = False
     every_combination: bool = False  # a table with one row for each case of two-valued inputs
+    timing: Timing | None = None  # where the rows have an order in time
 
     def __len__(self) -> int:
         return len(self.x)
@@ -70,6 +75,20 @@ class Dataset:
     def is_sample(self) -> bool:
         """Rows from the world: there are no more to be had, and no score counts as solved."""
         return self.origin in ("table", "arrays") and not self.every_combination
+
+    @property
+    def lags(self) -> int:
+        return self.timing.lags if self.timing else 0
+
+    @property
+    def is_series(self) -> bool:
+        """Its only inputs are its time and its past, so it can be carried on."""
+        others = self.inputs[: len(self.inputs) - self.lags]
+        return (
+            self.timing is not None
+            and self.lags > 0
+            and all(own.name == self.timing.name for own in others)
+        )
 
     @cached_property
     def originals(self) -> Array | None:

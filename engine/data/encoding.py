@@ -9,10 +9,13 @@ import numpy as np
 
 from engine.arrays import Array, scale_of, spaced
 from engine.data import features as feature_table
+from engine.data.calendar_inputs import calendar_inputs
 from engine.data.cell_reader import CellReader, tidy
 from engine.data.column_names import name_key
 from engine.data.dataset import Column, Dataset, finite_numbers
 from engine.data.features import FEATURES
+from engine.data.target import Level, logged
+from engine.data.timing import calendar_names
 from engine.phrases import counted, listed
 
 CHUNK_CELLS = 500_000  # large data is encoded in pieces, so that it never exists twice
@@ -28,10 +31,17 @@ class InputCoding:
     mean: Array | None = None  # of each network input, when scaling is on
     spread: Array | None = None
     allows_gaps: bool = False
+    lags: int = 0  # the last columns are past values, and go in less their mean
+    log_unit: Array | None = None  # the target's, whose logarithm is then taken of those too
 
     @classmethod
     def learn(
-        cls, data: Dataset, rows: Array, features: tuple[str, ...] | None, scale: bool
+        cls,
+        data: Dataset,
+        rows: Array,
+        features: tuple[str, ...] | None,
+        scale: bool,
+        log_unit: Array | None = None,
     ) -> "InputCoding":
         """Everything is learnt from `rows`, so that the test rows give nothing away."""
         if features is not None:
@@ -46,7 +56,17 @@ class InputCoding:
                 counts = np.bincount(values[~np.isnan(values)].astype(int), minlength=1)
                 typical[index] = counts.argmax()
                 seen[index] = tuple(np.flatnonzero(counts).tolist()) or (0,)
-        coding = cls(data.inputs, typical, tuple(seen), features, allows_gaps=allows_gaps)
+        coding = cls(
+            data.inputs,
+            typical,
+            tuple(seen),
+            features,
+            None,
+            None,
+            allows_gaps,
+            data.lags,
+            log_unit,
+        )
         return coding._with_scaling(data.x, rows) if scale else coding
 
     def _with_scaling(self, x: Array, rows: Array) -> "InputCoding":
@@ -67,8 +87,12 @@ class InputCoding:
 
     @cached_property
     def sources(self) -> list[tuple[int, int | None]]:
-        """For each one-hot or plain input: its column, and the category that it stands for."""
-        return [(index, code) for index, seen in enumerate(self.seen) for code in seen or [None]]
+        """For each of the network's inputs: its column, and any category that it stands for."""
+        return [
+            (index, code)
+            for index, (column, seen) in enumerate(zip(self.columns, self.seen, strict=True))
+            for code in seen or [None] * (len(calendar_names(column.calendar)) or 1)
+        ]
 
     @property
     def names(self) -> tuple[str, ...]:
@@ -83,10 +107,12 @@ class InputCoding:
     def _called(self, names: list[str]) -> tuple[str, ...]:
         if self.features is not None:
             return tuple(FEATURES[name].pattern.format(*names) for name in self.features)
-        return tuple(
-            names[index] if code is None else f"{names[index]}={self.columns[index].show(code)}"
-            for index, code in self.sources
-        )
+        called = []
+        for name, column, seen in zip(names, self.columns, self.seen, strict=True):
+            categories = [f"{name}={column.show(code)}" for code in seen or ()]
+            parts = [f"{name} {part}" for part in calendar_names(column.calendar)]
+            called += categories or parts or [name]
+        return tuple(called)
 
     @property
     def width(self) -> int:
@@ -100,13 +126,30 @@ class InputCoding:
         """The network's inputs before scaling. An unseen category lights no input."""
         if self.allows_gaps:
             x = np.where(np.isnan(x), self.typical, x)
+        if self.lags:
+            x = np.hstack([x[:, : -self.lags], self._past(x) - self.level(x)])
         if self.features is not None:
             return np.column_stack([FEATURES[name](x) for name in self.features])
-        if not any(self.seen):
+        if not any(self.seen) and not self._dated:
             return x
         columns, codes = np.array(self.sources, float).T
         wide = x[:, columns.astype(int)]
-        return np.where(np.isnan(codes), wide, wide == codes)
+        wide = np.where(np.isnan(codes), wide, wide == codes)
+        for index in self._dated:
+            wide[:, columns == index] = calendar_inputs(x[:, index], self.columns[index].calendar)
+        return wide
+
+    @cached_property
+    def _dated(self) -> list[int]:
+        return [index for index, column in enumerate(self.columns) if column.dates]
+
+    def _past(self, x: Array) -> Array:
+        past = x[:, -self.lags :]
+        return logged(np.where(np.isnan(past), self.typical[-self.lags :], past), self.log_unit)
+
+    def level(self, x: Array) -> Level:
+        """(rows, 1): the past values' mean. Left in, a trend would outrun all that was learnt."""
+        return self._past(x).mean(axis=1, keepdims=True) if self.lags else 0.0
 
     def encode(self, x: Array) -> Array:
         with np.errstate(over="ignore", invalid="ignore"):
@@ -130,6 +173,7 @@ class InputCoding:
                 and own.dtype.kind in "fiub"
                 and not np.isinf(own).any()
                 and column.unit != "%"
+                and not column.dates
             ):
                 x[:, index] = own
             else:

@@ -42,7 +42,7 @@ FEATURES = {
 
 def available(inputs: Sequence[Column]) -> tuple[str, ...]:
     """The features that can be made from these inputs."""
-    if len(inputs) > 2 or any(column.labels is not None for column in inputs):
+    if len(inputs) > 2 or any(column.labels is not None or column.dates for column in inputs):
         return ()
     return tuple(name for name, feature in FEATURES.items() if max(feature.columns) < len(inputs))
 

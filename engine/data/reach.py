@@ -6,7 +6,6 @@ import numpy as np
 
 from engine.arrays import Array
 from engine.data.dataset import Column, Dataset
-from engine.digits import readable
 from engine.phrases import listed
 
 MARGIN = 0.5  # of the training rows' range: a value this far beyond either end is far outside
@@ -26,7 +25,7 @@ class Reach:
         high = np.fmax.reduce(data.x, where=chosen, initial=np.nan).astype(float)
         if data.picture:  # a corner that was always blank may still be inked
             low[:], high[:] = np.fmin.reduce(low), np.fmax.reduce(high)
-        low[[own.labels is not None for own in data.inputs]] = np.nan
+        low[[own.labels is not None or _only_cycles(own) for own in data.inputs]] = np.nan
         return cls(data.inputs, low, high)
 
     def is_far(self, x: Array) -> Array:
@@ -37,7 +36,12 @@ class Reach:
 
     def warning(self, far_columns: Array) -> str:
         ranges = [
-            f"{self.columns[at].title} ({readable(self.low[at])} to {readable(self.high[at])})"
-            for at in np.flatnonzero(far_columns)
+            f"{own.title} ({own.show(self.low[at])} to {own.show(self.high[at])})"
+            for at, own in enumerate(self.columns)
+            if far_columns[at]
         ]
         return f"Far outside the training rows, so the answer is a guess: {listed(ranges, 4)}."
+
+
+def _only_cycles(column: Column) -> bool:
+    return bool(column.dates) and "year" not in column.calendar

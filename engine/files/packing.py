@@ -10,6 +10,7 @@ from engine.arrays import Array
 from engine.data.dataset import Column, Dataset
 from engine.data.tables.roles import understand
 from engine.data.tables.table import Table
+from engine.data.timing import Timing
 from engine.experiments.sweep import Outcome, SweepResult, Trial
 from engine.files import schema
 from engine.files.work import Work
@@ -113,6 +114,8 @@ class _Packer:
         users: list[Run | Trial] = [*work.runs, *trials]
         used = {own.problem.data for own in users if own.setup.source is table}
         names = {column.name for data in used for column in (*data.inputs, *data.targets)}
+        names |= {name for data in used if data.timing for name in data.timing.columns.values()}
+        names &= set(table.names)  # past values are no columns of it
         if work.setup.source is table and work.current is None:
             reading = understand(table, dict(work.setup.settings))
             names |= {*reading.targets, *reading.inputs}
@@ -132,6 +135,18 @@ class _Packer:
             label_dtype=data.label_dtype,
             column_shaped=data.column_shaped,
             every_combination=data.every_combination,
+            timing=self._timing(data.timing) if data.timing else None,
+        )
+
+    def _timing(self, timing: Timing) -> schema.SavedTiming:
+        return schema.SavedTiming(
+            columns=timing.columns,
+            order=timing.order,
+            unit=timing.step.unit,
+            size=timing.step.size,
+            times=self._array(timing.times),
+            lags=timing.lags,
+            lead_in=self._array(timing.lead_in),
         )
 
     def _problem(self, problem: Problem) -> schema.SavedProblem:
@@ -139,6 +154,7 @@ class _Packer:
         return schema.SavedProblem(
             dataset=self._datasets(problem.data),
             rows={part: self._array(rows) for part, rows in problem.rows.items()},
+            split=problem.split,
             sealed=problem.sealed,
             typical=self._array(inputs.typical),
             seen=inputs.seen,
@@ -147,6 +163,7 @@ class _Packer:
             classes=target.classes,
             task=target.task.value,
             target_scaling=self._scaling(target.mean, target.spread),
+            log_unit=None if target.log_unit is None else self._array(target.log_unit),
             threshold=target.threshold,
             output=problem.output,
             loss=problem.loss,

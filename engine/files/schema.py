@@ -7,6 +7,7 @@ from pydantic import (
     ConfigDict,
     Field,
     NonNegativeInt,
+    PositiveFloat,
     PositiveInt,
     StrictBool,
     StrictFloat,
@@ -15,7 +16,9 @@ from pydantic import (
 )
 
 from engine.data.dataset import Origin
+from engine.data.timing import Unit
 from engine.training.checkpoint import Stop
+from engine.training.parts import Split
 
 FORMAT = 2
 ArrayName = str
@@ -33,11 +36,23 @@ class SavedColumn(Part):
     unit: str
     decimal: Literal[".", ","]
     format_1: bool
+    dates: Literal["", "dmy", "mdy", "ymd", "serial", "unix", "unix_ms"]
+    calendar: tuple[Literal["month", "weekday", "hour", "year"], ...]
 
 
 class SavedTable(Part):
     meta: dict[str, Any]
     arrays: dict[str, ArrayName]
+
+
+class SavedTiming(Part):
+    columns: dict[str, str]
+    order: str
+    unit: Unit
+    size: PositiveFloat
+    times: ArrayName
+    lags: NonNegativeInt
+    lead_in: ArrayName
 
 
 class SavedDataset(Part):
@@ -53,12 +68,14 @@ class SavedDataset(Part):
     label_dtype: str
     column_shaped: bool
     every_combination: bool
+    timing: SavedTiming | None
 
 
 class SavedProblem(Part):
     dataset: Index
     rows: dict[str, ArrayName]
     sealed: bool
+    split: Split
     typical: ArrayName
     seen: tuple[tuple[NonNegativeInt, ...] | None, ...]
     features: tuple[str, ...] | None
@@ -66,6 +83,7 @@ class SavedProblem(Part):
     task: Literal["amounts", "yes_or_no", "classes", "one_hot"]
     classes: tuple[tuple[float, ...], ...]
     target_scaling: tuple[ArrayName, ArrayName] | None
+    log_unit: ArrayName | None
     threshold: Annotated[float, Field(gt=0, lt=1)]
     output: str
     loss: str

@@ -13,6 +13,7 @@ from engine.data.sources import BUILT_IN, Source
 from engine.data.tables.table import Table
 from engine.data.target import TargetCoding
 from engine.data.task import Task
+from engine.data.timing import Step, Timing
 from engine.experiments.sweep import FIGURES, Outcome, SweepResult, Trial
 from engine.files import schema
 from engine.files.work import Work
@@ -105,13 +106,21 @@ class Unpacker:
         _require(np.dtype(saved.label_dtype or float).kind in "biuf")
         for column, values in zip((*inputs, *targets), (*x.T, *y.T), strict=True):
             _require(column.gap is None or column.gap < len(column.labels or ()))
+            _require(bool(column.dates) == bool(column.calendar))
             if column.labels is not None:
                 _require(column.labels, not ((values < 0) | (values >= len(column.labels))).any())
         numbers = None if saved.row_numbers is None else self._array(saved.row_numbers, (len(x),))
         return Dataset(
             saved.name, saved.origin, inputs, x, targets, y, tuple(saved.notes), numbers,
             saved.picture, saved.label_dtype, saved.column_shaped, saved.every_combination,
+            self._timing(saved.timing, x) if saved.timing else None,
         )  # fmt: skip
+
+    def _timing(self, saved: schema.SavedTiming, x: Array) -> Timing:
+        times = self._array(saved.times, (len(x),), gaps=not saved.lags)
+        _require(saved.lags <= x.shape[1])
+        step, lead_in = Step(saved.unit, saved.size), self._array(saved.lead_in, (None, 2))
+        return Timing(saved.columns, saved.order, step, times, saved.lags, lead_in)
 
     def _problem(self, saved: schema.SavedProblem) -> Problem:
         data = self._datasets[saved.dataset]
@@ -132,6 +141,10 @@ class Unpacker:
         mean, spread = self._scaling(saved.input_scaling, inputs.width)
         scaling = self._scaling(saved.target_scaling, len(data.targets))
         target = TargetCoding(data.targets, Task(saved.task), saved.classes, *scaling)
+        if saved.log_unit is not None:
+            unit = self._array(saved.log_unit, (len(data.targets),))
+            _require((unit > 0).all(), target.task is Task.AMOUNTS)
+            target = replace(target, log_unit=unit)
         target = target.with_threshold(saved.threshold)
         _require(len(saved.classes) == (0 if target.task is Task.AMOUNTS else len(data.targets)))
         for classes, values in zip(saved.classes, data.y.T, strict=False):
@@ -139,8 +152,10 @@ class Unpacker:
                 np.isin(values, classes).all(), len(classes) == 2 or target.task is Task.CLASSES
             )
         _require(target.encode(data.y[:1]).shape[1] == len(target.names))
-        inputs = replace(inputs, mean=mean, spread=spread)
-        return Problem(data, inputs, target, saved.output, saved.loss, rows, saved.sealed)
+        inputs = replace(inputs, mean=mean, spread=spread, lags=data.lags, log_unit=target.log_unit)
+        return Problem(
+            data, inputs, target, saved.output, saved.loss, rows, saved.sealed, saved.split
+        )
 
     def _start(self, saved: schema.SavedStart) -> Network:
         straight = ["linear"] * (len(saved.sizes) - 2)  # only its sizes are ever used
@@ -166,7 +181,7 @@ class Unpacker:
         if isinstance(setup.source, Table):
             cells = dict(zip(setup.source.names, setup.source.columns, strict=True))
             for column in (*problem.data.inputs, *problem.data.targets):
-                object.__setattr__(column, "short_name", cells[column.name].short_name)
+                object.__setattr__(column, "short_name", cells.get(column.name, column).short_name)
 
     def _run(self, saved: schema.SavedRun) -> Run:
         setup, problem, fields = (

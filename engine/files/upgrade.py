@@ -14,7 +14,7 @@ def _from_format_1(index: Index) -> None:
     index.update(command="", sweeps={})
     for settings in index["settings"]:
         settings.update(encoding=None, schedule="constant", validation_share=0, class_weight="none")
-        settings.update(threshold=0.5)
+        settings.update(threshold=0.5, log_target=False, split="auto", lags=0)
     for setup in (index["setup"], *(run["setup"] for run in index["runs"])):
         del setup["attempt"]  # the window's own counter
     for run in index["runs"]:
@@ -27,16 +27,16 @@ def _from_format_1(index: Index) -> None:
             column["withheld"] = not column["stores"] and not index["left_out_columns"]
     for problem in index["problems"]:
         problem["rows"]["validation"] = problem["rows"].pop("held")
-        problem.update(sealed=False, threshold=0.5)
+        problem.update(sealed=False, split="random", threshold=0.5, log_unit=None)
         one_per_class, exclusive = problem.pop("one_per_class"), problem.pop("exclusive")
         task = "classes" if one_per_class else "one_hot" if exclusive else "yes_or_no"
         problem.update(
             task=task if problem["classes"] else "amounts", classes=problem["classes"] or []
         )
     for data in index["datasets"]:
-        data["every_combination"] = False
+        data.update(every_combination=False, timing=None)
         for column in (*data["inputs"], *data["targets"]):
-            column.update(cells, gap=None)
+            column.update(cells, gap=None, dates="", calendar=[])
 
 
 STEPS: dict[int, Callable[[Index], None]] = {1: _from_format_1}

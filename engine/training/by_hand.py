@@ -51,7 +51,9 @@ def model_by_hand(layers: tuple[int, ...], settings: Settings, weights: Any, bia
             f"The network takes {layers[0]} inputs, but features gives {inputs.width}."
         )
     if amounts:
-        target = TargetCoding(blank.targets, task)
+        target = TargetCoding(
+            blank.targets, task, log_unit=np.ones(layers[-1]) if settings.log_target else None
+        )
     elif output == "softmax":
         target = TargetCoding(
             blank.targets[:1], Task.CLASSES, (tuple(map(float, range(layers[-1]))),)

@@ -39,7 +39,9 @@ class Model:
         with np.errstate(all="ignore"):
             for chunk in self.inputs.chunks(len(x)):
                 rows = self.inputs.encode(x[chunk])
-                outputs[chunk] = self.target.decode(network_outputs(self.network, rows))
+                outputs[chunk] = self.target.decode(
+                    network_outputs(self.network, rows), self.inputs.level(x[chunk])
+                )
         if not np.isfinite(outputs).all():
             row = np.isfinite(outputs).all(axis=1).argmin() + 1
             raise ValueError(f"The numbers in row {row} are too large for this network.")

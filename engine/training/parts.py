@@ -1,5 +1,7 @@
 """Which rows are trained on, which are watched, and which are kept for the test."""
 
+from typing import Literal
+
 import numpy as np
 
 from engine.arrays import Array
@@ -10,21 +12,59 @@ from engine.settings import Settings
 PARTS = {"train": "training", "test": "test", "validation": "validation"}
 PATIENCE_SHARE = 0.15  # of the training rows, where early stopping has no validation share
 Parts = dict[str, Array]
+Split = Literal["random", "time"]
 
 
-def random_parts(data: Dataset, groups: Array, settings: Settings) -> Parts:
-    random, originals = np.random.default_rng([settings.data_seed, 1]), data.originals
+def choose_parts(data: Dataset, groups: Array, settings: Settings) -> tuple[Parts, Split]:
+    """`groups` has each row's class."""
+    if settings.split == "time" or (settings.split == "auto" and data.timing):
+        parts = _by_time(data, settings)
+        if settings.split == "time" or np.isin(groups, groups[parts["train"]]).all():
+            return _checked(data, parts, settings), "time"
+    return _checked(data, _at_random(data, groups, settings), settings), "random"
+
+
+def _at_random(data: Dataset, groups: Array, settings: Settings) -> Parts:
+    random = np.random.default_rng([settings.data_seed, 1])
+    originals = data.originals if settings.sets_rows_aside else None
     train, test = split(np.arange(len(data)), groups, settings.test_share, random, originals)
     share = settings.validation_share * len(data) / len(train) or _patience_share(settings)
     train, validation = split(train, groups, share, random, originals)
     return {"train": train, "test": test, "validation": validation}
 
 
+def times_of(data: Dataset) -> Array:
+    """Without dates, the rows' own order. A row without a date comes first."""
+    return np.nan_to_num(data.timing.times, nan=-np.inf) if data.timing else np.arange(len(data))
+
+
+def _by_time(data: Dataset, settings: Settings) -> Parts:
+    """Shares are of the whole series, so that other lags are judged on the same rows."""
+    times = times_of(data)
+    total = len(data) + (len(data.timing.lead_in) if data.timing else 0)
+    tested = round(settings.test_share * total)
+    watched = round(
+        settings.validation_share * total or _patience_share(settings) * (total - tested)
+    )
+    if data.lags and len(data) - tested - watched < 2:
+        raise ValueError(
+            f"With {data.lags:,} lags, the {total - tested - watched:,} values before the held-out "
+            "rows are too short a history to train on. Use fewer lags."
+        )
+    latest = np.append(np.inf, np.sort(times)[::-1])  # rows of one time stay together
+    cuts = latest[np.minimum([tested + watched, tested], np.count_nonzero(times > times.min()))]
+    places = np.searchsorted(cuts, times, "right")
+    return {
+        part: np.flatnonzero(places == place)
+        for part, place in (("train", 0), ("test", 2), ("validation", 1))
+    }
+
+
 def _patience_share(settings: Settings) -> float:
     return PATIENCE_SHARE if settings.patience else 0
 
 
-def check_sizes(data: Dataset, parts: Parts, settings: Settings) -> None:
+def _checked(data: Dataset, parts: Parts, settings: Settings) -> Parts:
     """A table that is too small just gets fewer parts."""
     for part in ("test", "validation") if data.origin != "table" else ():
         if (share := getattr(settings, f"{part}_share")) and not len(parts[part]):
@@ -37,3 +77,4 @@ def check_sizes(data: Dataset, parts: Parts, settings: Settings) -> None:
             f"{len(data) - len(parts['test'])} training points are too few to hold some out for "
             "early stopping. Add points, or switch patience off."
         )
+    return parts

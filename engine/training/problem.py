@@ -9,12 +9,12 @@ from engine.arrays import Array
 from engine.data.dataset import Dataset
 from engine.data.encoding import InputCoding
 from engine.data.reach import Reach
-from engine.data.target import TargetCoding
+from engine.data.target import Level, TargetCoding
 from engine.data.task import Task, guess_task
 from engine.net.architecture import Architecture
 from engine.net.losses import OUTPUTS, PAIRS, ClassWeights
 from engine.settings import Settings
-from engine.training.parts import Parts, check_sizes, random_parts
+from engine.training.parts import Parts, Split, choose_parts
 
 UNEVEN = 1 / 3  # a class is rare with less than this share of the commonest one's rows
 FEWEST_RARE = 7  # training rows; a class with fewer seldom has one among the validation rows
@@ -34,6 +34,7 @@ class Problem:
     loss: str
     rows: Parts
     sealed: bool = False  # the validation rows stand in for the test rows until those are asked for
+    split: Split = "random"
     class_weights: ClassWeights = ()  # in place of those that the training rows would give
     _encoded: dict[tuple[str, np.dtype], tuple[Array, Array]] = field(
         default_factory=dict, repr=False
@@ -65,7 +66,9 @@ class Problem:
     def traits(self) -> set[str]:
         """What decides which options suit it."""
         if self.target.task is Task.AMOUNTS:
-            return {"amounts"}
+            return (
+                {"amounts", "a past"} if self.split == "time" or self.data.timing else {"amounts"}
+            )
         return {"classes", "two classes"} if self.target.has_two_classes else {"classes"}
 
     @cached_property
@@ -97,14 +100,17 @@ class Problem:
         with np.errstate(over="ignore"):
             for chunk in self.inputs.chunks(len(rows)):
                 x[chunk] = self.inputs.encode(self.data.x[rows[chunk]])
-            return x, self.target.encode(self.data.y[rows]).astype(dtype)
+            return x, self.target.encode(self.data.y[rows], self.level(rows)).astype(dtype)
+
+    def level(self, rows: Array) -> Level:
+        return self.inputs.level(self.data.x[rows]) if self.inputs.lags else 0.0
 
     def beside_truth(self, outputs: Array, rows: Array) -> tuple[Array, Array]:
         """These rows' outputs and targets, as a score compares them: amounts in their units."""
         if self.target.task is not Task.AMOUNTS:
             return outputs, self.target.encode(self.data.y[rows])
         with np.errstate(all="ignore"):
-            return self.target.decode(outputs), self.data.y[rows]
+            return self.target.decode(outputs, self.level(rows)), self.data.y[rows]
 
     def with_threshold(self, threshold: float) -> "Problem":
         if threshold == self.target.threshold:
@@ -160,22 +166,32 @@ def prepare(data: Dataset, settings: Settings, outputs: int | None = None) -> Pr
     output, loss = choose_output(target.task, settings)
     if target.task is Task.ONE_HOT and output != "softmax":
         target = replace(target, task=Task.YES_OR_NO)
-    _check_range(data, target, output)
-    rows = random_parts(data, target.strata(data.y), settings)
-    check_sizes(data, rows, settings)
+    rows, split = choose_parts(data, target.strata(data.y), settings)
     sealed = bool(len(rows["validation"]) and (settings.validation_share or data.is_sample))
+    target = target.with_threshold(settings.threshold)
+    inputs, target = learn_codings(data, target, rows["train"], settings, output)
+    return Problem(data, inputs, target, output, loss, rows, sealed, split)
+
+
+def learn_codings(
+    data: Dataset, target: TargetCoding, rows: Array, settings: Settings, output: str
+) -> tuple[InputCoding, TargetCoding]:
+    """Filling, categories and scaling, from these rows alone."""
+    target = replace(target, mean=None, spread=None)
+    if settings.log_target:
+        target = target.with_logarithm(data, rows)
     scale = data.origin in ("table", "arrays") if settings.scale is None else settings.scale
-    if scale and target.task is Task.AMOUNTS and output == "linear":
-        target = target.with_scaling(data.y[rows["train"]])
-    inputs = InputCoding.learn(data, rows["train"], settings.features, scale)
+    inputs = InputCoding.learn(data, rows, settings.features, scale, target.log_unit)
     if len(data) * inputs.width > MOST_ENCODED_CELLS:
         raise ValueError(
             f"{len(data):,} rows of {inputs.width:,} inputs are past the limit of "
             f"{MOST_ENCODED_CELLS:,} numbers. Leave out columns with many categories."
         )
-    return Problem(data, inputs, target, output, loss, rows, sealed).with_threshold(
-        settings.threshold
-    )
+    if target.task is not Task.CLASSES:
+        _check_range(target.encode(data.y, inputs.level(data.x)), output)
+    if scale and target.task is Task.AMOUNTS and output == "linear":
+        target = target.with_scaling(data.y[rows], inputs.level(data.x[rows]) if data.lags else 0.0)
+    return inputs, target
 
 
 def choose_output(task: Task, settings: Settings) -> tuple[str, str]:
@@ -193,10 +209,7 @@ def choose_output(task: Task, settings: Settings) -> tuple[str, str]:
     return output, loss
 
 
-def _check_range(data: Dataset, target: TargetCoding, output: str) -> None:
-    if target.task is Task.CLASSES:
-        return
-    y = target.encode(data.y)
+def _check_range(y: Array, output: str) -> None:
     low, high = OUTPUTS[output].limits
     if y.min() < low or y.max() > high:
         raise ValueError(

@@ -1,26 +1,17 @@
 """What the user has chosen: the data, their changes to its preset, and any weights set by hand."""
 
-import tomllib
 from collections.abc import Iterable, Mapping
-from contextlib import suppress
 from dataclasses import dataclass, field, replace
-from functools import cache, cached_property
-from importlib.resources import files
+from functools import cached_property
 from typing import Any
 
 from engine.arrays import Array
 from engine.data.dataset import Dataset
-from engine.data.sources import Source, kind_of, make_dataset
-from engine.data.tables.roles import is_truth_table
-from engine.data.tables.table import Table
+from engine.data.sources import Source, make_dataset
 from engine.net.network import Network
 from engine.settings import OPTIONS, Settings, layered
+from engine.training.presets import preset_for
 from engine.training.problem import Problem, prepare
-
-
-@cache
-def presets() -> dict[str, dict[str, Any]]:
-    return tomllib.loads((files("heni_assets") / "presets.toml").read_text("utf-8"))
 
 
 @dataclass(frozen=True, eq=False)
@@ -31,13 +22,7 @@ class Setup:
 
     @cached_property
     def preset(self) -> dict[str, Any]:
-        own = presets().get(self.source, {}) if isinstance(self.source, str) else {}
-        preset = {**presets().get(kind_of(self.source), {}), **own}
-        if isinstance(self.source, Table):
-            with suppress(ValueError):  # a wrong column is named when the data is made
-                if is_truth_table(self.source, dict(layered(preset, self.changes))):
-                    preset |= presets()["truth_table"]
-        return preset
+        return preset_for(self.source, self.changes)
 
     @cached_property
     def settings(self) -> Settings:

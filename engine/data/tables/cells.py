@@ -21,6 +21,8 @@ _MONTH = r"(?:jan|feb|mar|apr|may|jun|jul|aug|sep|oct|nov|dec)[a-z]*\.?"
 _TIME = r"\d\d?:\d\d(?::\d\d(?:[.,]\d+)?)? ?(?:[ap]m|z|utc|[-+]\d\d:?\d\d)?"
 _DATE = re.compile(
     rf"(?:\d{{4}}[-/.]\d\d?[-/.]\d\d?|\d\d?[-/.]\d\d?[-/.](?:\d\d){{1,2}}|(?:19|20)\d\d[-/]\d\d"
+    r"|\d\d?/(?:19|20)\d\d|(?:19|20)\d\d[- ]?q[1-4]|q[1-4][- ]?(?:19|20)\d\d"
+    rf"|(?:19|20)\d\d[- ]{_MONTH}"
     rf"|(?:\d\d?\.?[- ])?{_MONTH}[- ](?:\d\d?,? )?\d{{1,4}}|\d\d?[- ]{_MONTH})"
     rf"(?:(?:T|,? +){_TIME})?|{_TIME}",
     re.IGNORECASE,

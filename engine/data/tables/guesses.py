@@ -11,6 +11,7 @@ from engine.arrays import spaced
 from engine.data.cell_reader import are_mostly_numbers
 from engine.data.column_names import are_default_names, name_words
 from engine.data.tables.cells import Cells, Kind
+from engine.data.tables.clock import DATE_NAME
 
 FEW_VALUES = 20
 MOST_GUESSED_CATEGORIES = 200
@@ -21,6 +22,7 @@ WITHHELD = (
     "it was not in use when this work was saved, and is blank because such columns are not saved "
     "unless you ask"
 )
+DATES = "it holds dates or times"
 CONSTANT = "it is the same in every row"
 FREE_TEXT = "it holds names or free text, which seldom repeat"
 MANY_VALUES = f"it has more than {MOST_GUESSED_CATEGORIES} categories"
@@ -32,7 +34,6 @@ _ID_NAME = re.compile(
     r"(.* )?(id|uuid|guid)|id .*|(row|index|idx|no|nr|#|unnamed 0|rownames|number)"
     r"|(row|roll|serial|sl|s|sr|sample|case|record|student|code|.* code) ?(no|nr|num|number)"
 )
-_DATE_NAME = re.compile(r"(.* )?(date|datum|timestamp|born|birthday|dob)( .*)?")
 _CODE = re.compile(r"[^\W\d_].*\d|\d.*[^\W\d_].*\d")
 _PIXEL_NAME = re.compile(r"(pixel|pix|px)[\W_#]*|#x#", re.IGNORECASE)
 
@@ -101,9 +102,9 @@ def why_useless(column: Cells, kind: Kind) -> str:
     if distinct + (kind == "category" and is_often_missing(column)) < 2:
         return CONSTANT if distinct else "it holds no numbers" if facts.words else "it is empty"
     name = name_words(column.name)
-    serial_dates = kind == "number" and facts.low > 10_000 and _DATE_NAME.fullmatch(name)
+    serial_dates = kind == "number" and facts.low > 10_000 and DATE_NAME.fullmatch(name)
     if serial_dates or (facts.dates and facts.words > facts.numbers):
-        return "it holds dates or times"
+        return DATES
     if facts.whole and distinct > min(FEW_VALUES, rows / 2) and _ID_NAME.fullmatch(name):
         return IDENTIFIES
     counts_rows = facts.whole and facts.low in (0, 1) and facts.high - facts.low + 1 == rows

@@ -3,30 +3,34 @@
 from collections.abc import Iterator, Mapping
 from dataclasses import dataclass, replace
 from math import isqrt
-from typing import Any
+from typing import Any, Literal, NamedTuple
 
 import numpy as np
 
 from engine.arrays import Array
 from engine.data.dataset import Column, Dataset
+from engine.data.series import with_lags
 from engine.data.tables import guesses
 from engine.data.tables.cells import Cells, Kind, Role
+from engine.data.tables.clock import date_orders
 from engine.data.tables.gathering import FLOAT32_CELLS, FLOAT32_WHOLE
 from engine.data.tables.spelling_notes import look_alike_notes, spelling_note
 from engine.data.tables.table import Table
 from engine.data.tables.target_check import IN_A_NOTE, TargetCheck, check_targets, too_many_classes
+from engine.data.tables.time_roles import TimeRoles
 from engine.data.task import MOST_CLASSES, why_classes
 from engine.phrases import counted, listed, quoted
 
 MOST_CATEGORIES = 2_000
 GAP_LABEL = "(missing)"
+CASTING_OPTIONS = ("target", "task", "ignore", "use", "categorical", "numeric")
 
 
 @dataclass(frozen=True)
 class ColumnRole:
     name: str
     role: Role
-    kind: Kind
+    kind: Kind | Literal["date"]
     reason: str = ""
     undecided: bool = False  # numbers and words are mixed, and the user must choose the kind
 
@@ -49,10 +53,27 @@ class Understanding:
         return ", ".join(self.targets)
 
 
-def is_truth_table(table: Table, options: Mapping[str, Any]) -> bool:
-    """Whether it lists each combination of two-valued inputs once."""
-    could_be = len(table).bit_count() == 1
-    return could_be and guesses.list_every_combination(_Casting(table, options).inputs)
+class Outline(NamedTuple):
+    """What a table's preset depends on."""
+
+    rows: int  # that have a target
+    is_truth_table: bool  # it lists each combination of two-valued inputs once
+    lags: int  # the usual number, if it is a series
+
+
+def outline(table: Table, options: Mapping[str, Any]) -> Outline:
+    chosen = {name: options[name] for name in CASTING_OPTIONS}
+    key = ("outline", *chosen.values())
+    if key not in table.memo:
+        casting = _Casting(table, chosen)
+        rows = min(
+            own.facts.numbers if casting.kinds[own] == "number" else len(table) - own.facts.blanks
+            for own in casting.targets
+        )
+        lists_all = guesses.list_every_combination(casting.inputs)
+        table.memo[key] = Outline(rows, lists_all, casting.time.lags)
+    found: Outline = table.memo[key]
+    return found
 
 
 def understand(table: Table, options: Mapping[str, Any]) -> Understanding:
@@ -67,20 +88,26 @@ def to_dataset(table: Table, options: Mapping[str, Any]) -> Dataset:
         raise ValueError(understood.problem)
     targets, y = casting.target_values()
     kept = np.flatnonzero(~np.isnan(y).any(axis=1))
-    large = len(kept) * len(casting.inputs) > FLOAT32_CELLS
+    large = (
+        len(kept) * len(casting.inputs) > FLOAT32_CELLS
+        and not casting.time.timing
+        and not casting.dates
+    )
     narrow = large and not any(
         max(-c.facts.low, c.facts.high) >= FLOAT32_WHOLE for c in casting.inputs
     )
-    x = np.empty((len(kept), len(casting.inputs)), np.float32 if narrow else float)
-    inputs, sources = zip(*map(casting.values, casting.inputs), strict=True)
-    step = max(1, 1_000_000 // len(sources))  # in blocks, since x is laid out by row
+    inputs, timing = casting.input_values(), casting.time.timing
+    x = np.empty((len(kept), len(inputs)), np.float32 if narrow else float)
+    step = 1 + 1_000_000 // max(1, len(inputs))  # in blocks, since x is laid out by row
     for start in range(0, len(kept), step):
         rows = kept[start : start + step]
-        x[start : start + step] = np.array([source[rows] for source in sources], x.dtype).T
-    return Dataset(
+        x[start : start + step] = (
+            np.array([own[rows] for _, own in inputs], x.dtype).reshape(-1, len(rows)).T
+        )
+    data = Dataset(
         table.name,
         "table",
-        inputs,
+        tuple(column for column, _ in inputs),
         x,
         targets,
         y[kept],
@@ -88,7 +115,9 @@ def to_dataset(table: Table, options: Mapping[str, Any]) -> Dataset:
         table.row_numbers[kept],
         understood.picture,
         every_combination=guesses.list_every_combination(casting.inputs),
+        timing=timing and replace(timing, times=timing.times[kept]),
     )
+    return with_lags(data, casting.time.lags) if casting.time.lags else data
 
 
 class _Casting:
@@ -123,9 +152,43 @@ class _Casting:
             self.left_out.pop(target, None)
             if target not in self.set_kinds and self._has_spelt_classes(target):
                 self.kinds[target] = "category"
+        self._give_time_its_roles(options, ignore, use)
         self.picture = self._keep_picture()
         self._keep_an_input()
         self.inputs = self._others()
+
+    def _give_time_its_roles(
+        self, options: Mapping[str, Any], ignore: set[Cells], use: set[Cells]
+    ) -> None:
+        free = [
+            column
+            for column in self.table.columns
+            if not (
+                column in ignore or column in self.targets or column.withheld or column.format_1
+            )
+            and column.declared_role != "ignored"
+            and not (column in self.set_kinds and date_orders(column))
+        ]
+        self.time = time = TimeRoles(self.table, free, options)
+        self.dates = {
+            *time.dates,
+            *(column for column in free if column in use and date_orders(column)),
+        }
+        for column in self.dates:
+            self.left_out.pop(column, None)
+        self.kinds |= {column: "category" for column in time.cycles if column not in self.set_kinds}
+        self.time_problem = time.settle(
+            self._others(), bool(time.timing) and self._has_one_amount()
+        )
+        if time.is_series:
+            self.dates = set(time.clock.values())
+            self.left_out = {c: why for c, why in self.left_out.items() if c not in self.dates}
+
+    def _has_one_amount(self) -> bool:
+        target, *others = self.targets
+        if others or self.kinds[target] != "number" or self.asked_task != "auto":
+            return not others and self.kinds[target] == "number" and self.asked_task == "regression"
+        return not why_classes(Column(target.name), target.numbers[~np.isnan(target.numbers)])
 
     def _suggest_targets(self) -> list[Cells]:
         columns = [c for c in self.table.columns if self.left_out.get(c) != guesses.IDENTIFIES]
@@ -176,10 +239,19 @@ class _Casting:
     def _keep_an_input(self) -> None:
         """With nothing else to go on, 1, 2, 3 and so on are the input and not row numbers."""
         counts = [c for c in self._others(guesses.IDENTIFIES) if self.kinds[c] == "number"]
-        if counts and not self._others():
+        if counts and not self._others() and not self.time.lags:
             del self.left_out[counts[0]]
 
+    def input_values(self) -> list[tuple[Column, Array]]:
+        return (
+            self.time.series_inputs()
+            if self.time.is_series
+            else list(map(self.values, self.inputs))
+        )
+
     def values(self, cells: Cells) -> tuple[Column, Array]:
+        if cells in self.dates:
+            return self.time.date_input(cells)
         column = Column(
             cells.name, decimal=cells.decimal, format_1=cells.format_1, short_name=cells.short_name
         )
@@ -203,12 +275,13 @@ class _Casting:
     def understanding(self) -> Understanding:
         roles, checked = tuple(map(self._role, self.table.columns)), self._check_targets()
         targets = tuple(column.name for column in self.targets)
-        problems = [*self._input_problems(), checked.problem]
+        problems = [*self._input_problems(), checked.problem, self.time_problem]
         problems += [role.reason for role in roles if role.undecided]
         notes = [
             *self.table.notes,
             *(f"{name} is suggested as the target." for name in targets if self.target_guessed),
             *checked.notes,
+            *self.time.notes(targets[0]),
             *self._left_out_notes(),
             *(role.reason for role in roles if role.role != "ignored" and role.reason),
             *self._input_notes(),
@@ -231,6 +304,8 @@ class _Casting:
         if column in self.left_out:
             why = self.left_out[column]
             return ColumnRole(name, "ignored", kind, why and f"Left out: {why}.")
+        if column in self.dates:
+            return ColumnRole(name, "input", "date", self.time.reason(column))
         role: Role = "target" if column in self.targets else "input"
         guessed = column not in self.set_kinds
         said = not guessed or column.declared_kind
@@ -265,14 +340,14 @@ class _Casting:
         return check_targets(*self.target_values(), self.table.row_numbers, self.asked_task)
 
     def _input_problems(self) -> Iterator[str]:
-        if len(self.table.columns) == 1:
+        if len(self.table.columns) == 1 and not self.time.lags:
             yield (
                 f"{self.table.name} has a single column. A table needs a target and at least one "
                 "input, separated by commas, semicolons, tabs or blanks."
             )
-        if not self.inputs:
+        if not self.inputs and not self.time.lags:
             yield " ".join(["No column is left as an input.", *self._left_out_notes()])
-        for column in self.inputs:
+        for column in (own for own in self.inputs if own not in self.dates):
             is_text = self.kinds[column] == "category"
             if is_text and column.facts.labels > MOST_CATEGORIES:
                 yield (
@@ -294,7 +369,7 @@ class _Casting:
 
     def _input_notes(self) -> Iterator[str]:
         filled, kept = list[str](), list[str]()
-        for column in (*self.inputs, *self.targets):
+        for column in (own for own in (*self.inputs, *self.targets) if own not in self.dates):
             missing = len(self.table) - column.facts.numbers
             if self.kinds[column] == "category" and column.facts.labels <= MOST_CATEGORIES:
                 missing = column.facts.blanks

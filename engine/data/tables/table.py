@@ -47,6 +47,11 @@ class Table:
     def nbytes(self) -> int:
         return self.row_numbers.nbytes + sum(column.nbytes for column in self.columns)
 
+    @cached_property
+    def memo(self) -> dict[object, Any]:
+        """For slow findings about it, which then go when it does."""
+        return {}
+
     def cell(self, row: int, column: int) -> str:
         return self.columns[column].text(row)
 

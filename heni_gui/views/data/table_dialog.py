@@ -203,7 +203,12 @@ class TableDialog(QDialog):
                 if before is None or before.columns[line] != own or line == edited:
                     self._set_cell(line, NAME, own.name)
                     self._set_cell(line, ROLE, ROLES[own.role], ROLES.values())
-                    self._set_cell(line, KIND, KINDS[own.kind], KINDS.values())
+                    self._set_cell(
+                        line,
+                        KIND,
+                        KINDS.get(own.kind, "Date"),
+                        KINDS.values() if own.kind in KINDS else (),
+                    )
                     self._set_cell(line, WHY, own.reason)
         self._fit_lines()
         counts = [f"{name} ({count:,})" for name, count in (reading.classes or {}).items()]
