@@ -17,7 +17,7 @@ from pydantic import (
 
 from engine.data.features import FEATURES
 from engine.net.activations import ACTIVATIONS
-from engine.net.initializers import INITIALIZERS
+from engine.net.initializers import AUTOMATIC, INITIALIZERS
 from engine.net.losses import LOSSES, OUTPUTS
 from engine.net.optimizers import OPTIMIZERS
 from engine.net.schedules import SCHEDULES
@@ -128,8 +128,8 @@ class Settings(BaseModel):
         suits="classes")] = "none"
     init: Annotated[str, Option(
         "Initializer", "How the starting weights are drawn. Automatic is He for ReLU and its "
-        "kin, else Glorot.",
-        "restart", Group.LEARNING, _pick(INITIALIZERS, auto=True), redraws_start=True)] = "auto"
+        "kin, else Glorot. Quiet output is that with the last layer ten times smaller.",
+        "restart", Group.LEARNING, _pick(AUTOMATIC | INITIALIZERS), redraws_start=True)] = "auto"
     init_scale: Annotated[float, Field(ge=0, le=1000), Option(
         "Start scale", "Multiplies the starting weights.",
         "restart", Group.LEARNING, Number((0.01, 0.1, 0.25, 0.5, 1, 2, 5, 10)),
@@ -189,7 +189,7 @@ class Settings(BaseModel):
     split: Annotated[str, Option(
         "Split", "Which rows are set aside. Automatic takes the latest if the rows are at regular "
         "times, and else any at random.",
-        "data", Group.DATA, _pick(SPLITS, auto=True), frozenset({"table", "arrays"}),
+        "data", Group.ENDS, _pick(SPLITS, auto=True), frozenset({"table", "arrays"}),
         needs=lambda own, _: own.sets_rows_aside, of_one_data_set=True)] = "auto"
     lags: Annotated[int, Field(ge=0, le=2000), Option(
         "Lags", "How many past values of the target are inputs.",

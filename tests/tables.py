@@ -3,6 +3,8 @@
 import csv
 import io
 
+import numpy as np
+
 from engine.data.tables.reading import read_pasted
 
 
@@ -19,3 +21,17 @@ def table(**columns):
 def table_file(path, **columns):
     path.write_text(text_of(**columns), "utf-8")
     return path
+
+
+def months(count, first="2001-01"):
+    return [str(np.datetime64(first) + step) for step in range(count)]
+
+
+def sales(count=120, seed=0):
+    """A rising series with a season of 12."""
+    steps, random = np.arange(count), np.random.default_rng(seed)
+    return (100 + 2 * steps + 30 * np.sin(steps * np.pi / 6) + random.normal(0, 3, count)).round(1)
+
+
+def series_file(path, count=120):
+    return table_file(path, month=months(count), sales=sales(count))

@@ -45,9 +45,9 @@ def _spelt_out(text: str, order: str) -> datetime:
     if len(named + numbers) not in (2, 3) or len(named) > 1:
         raise ValueError
     if len(named + numbers) == 2:  # a year and a month
-        year, month, day = [*sorted(numbers, key=len, reverse=True), *named, "1"]
+        year, month, day = sorted(numbers, key=len, reverse=True) + named + ["1"]
     elif len(numbers[0]) == 4 or order == "ymd":
-        year, month, day = [numbers[0], *named, *numbers[1:]]
+        year, month, day = numbers[:1] + named + numbers[1:]
     else:
         month, day, year = named + numbers
         month, day = (day, month) if order == "dmy" and not named else (month, day)

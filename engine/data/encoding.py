@@ -83,7 +83,17 @@ class InputCoding:
             name = self.names[int(np.isfinite(spread).argmin())]
             raise ValueError(f"The numbers in {name} are too large to work with.")
         mean = centre + shift
-        return replace(self, mean=mean, spread=scale_of(spread, mean, x.dtype))
+        # A rare category would be stretched into a huge input, and be learnt by heart.
+        spread = np.where(self._is_one_hot, 1.0, scale_of(spread, mean, x.dtype))
+        return replace(self, mean=mean, spread=spread)
+
+    @property
+    def _is_one_hot(self) -> Array:
+        flags: list[bool] = []
+        for column, seen in zip(self.columns, self.seen, strict=True):
+            parts = [name != "year" for name in calendar_names(column.calendar)]
+            flags += [True] * len(seen or ()) or parts or [False]
+        return np.array(flags if self.features is None else False)
 
     @cached_property
     def sources(self) -> list[tuple[int, int | None]]:
@@ -111,6 +121,7 @@ class InputCoding:
         for name, column, seen in zip(names, self.columns, self.seen, strict=True):
             categories = [f"{name}={column.show(code)}" for code in seen or ()]
             parts = [f"{name} {part}" for part in calendar_names(column.calendar)]
+            parts = [own.replace(f"{name} {name.lower()}=", f"{name}=") for own in parts]
             called += categories or parts or [name]
         return tuple(called)
 

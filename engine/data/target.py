@@ -9,6 +9,7 @@ from engine.arrays import Array, scale_of
 from engine.data.cell_reader import Label
 from engine.data.dataset import Column, Dataset
 from engine.data.task import MOST_CLASSES, Task
+from engine.digits import readable
 
 TIE = 0.001  # between two classes' shares: both then show as 0.500
 LARGEST_LOG = 80.0  # of an answer, so that even float32 holds it
@@ -122,7 +123,7 @@ class TargetCoding:
     def encode(self, y: Array, level: Level = 0.0) -> Array:
         if self.task is Task.AMOUNTS:
             y = logged(y, self.log_unit) - level
-            return y if self.spread is None else (y - self.mean) / self.spread
+            return y if self.mean is None or self.spread is None else (y - self.mean) / self.spread
         numbers = self.class_numbers(y)
         hot: Array = numbers == np.arange(len(self.names)) if self.task is Task.CLASSES else numbers
         return hot.astype(float)
@@ -164,6 +165,14 @@ class TargetCoding:
             margins = 2 * np.abs(outputs[..., -len(self.columns) :] - self.threshold)
         tied: Array = margins < TIE
         return tied
+
+    def in_words(self, answer: Array) -> str:
+        """One row's values, or its class numbers."""
+        if self.task is Task.AMOUNTS:
+            return ", ".join(readable(value) for value in answer)
+        if self.task is Task.ONE_HOT:
+            return self.names[answer.argmax()]
+        return ", ".join(str(labels[i]) for labels, i in zip(self.labels, answer, strict=True))
 
     def answers(self, outputs: Array) -> Array:
         """(rows, targets): the labels for decoded outputs, or in regression the values."""

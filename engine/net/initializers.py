@@ -12,6 +12,9 @@ from engine.net.activations import ACTIVATIONS
 from engine.net.architecture import Architecture
 from engine.net.network import Network
 
+AUTOMATIC = {"auto": "Automatic", "quiet": "Quiet output"}
+QUIET = 0.1
+
 
 def glorot(random: Generator, inputs: int, outputs: int) -> Array:
     """Keeps the variance of both signal and gradient about level from layer to layer."""
@@ -42,13 +45,19 @@ INITIALIZERS = {
 def first_parameters(
     architecture: Architecture, init: str, scale: float, random: Generator
 ) -> Array:
-    """`auto` is He before a rectifier and Glorot before anything else."""
+    """`auto` is He before a rectifier and Glorot before anything else.
+
+    `quiet` is the same with a smaller last layer, so that the first answers are all near average
+    and no random opinion has to be unlearnt.
+    """
     network = Network(architecture, np.zeros(architecture.parameter_count))
     for place, W in enumerate(network.arrays):
         if W.size:
             suited = (
                 "he" if ACTIVATIONS[architecture.activation_after(place)].rectifier else "glorot"
             )
-            initializer = INITIALIZERS[suited if init == "auto" else init]
+            initializer = INITIALIZERS[suited if init in AUTOMATIC else init]
             W[:-1] = scale * initializer.draw(random, *W[:-1].shape)
+    if init == "quiet":
+        network.weights[-1][...] *= QUIET
     return network.parameters

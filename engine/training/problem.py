@@ -85,6 +85,19 @@ class Problem:
         return tuple(map(tuple, weights.tolist()))
 
     @cached_property
+    def usual_answer(self) -> Array:
+        """(1, targets): the training rows' mean, or their commonest answer."""
+        y = self.data.y[self.rows["train"]]
+        if self.target.task is Task.AMOUNTS:
+            return np.array([y.mean(axis=0)])
+        answers, counts = np.unique(y, axis=0, return_counts=True)
+        return np.array([answers[counts.argmax()]])
+
+    def usual_outputs(self, rows: Array) -> Array:
+        """What a model that always gives that answer would put out."""
+        return self.target.encode(self.usual_answer.repeat(len(rows), axis=0), self.level(rows))
+
+    @cached_property
     def reach(self) -> Reach:
         return Reach.of(self.data, self.rows["train"])
 

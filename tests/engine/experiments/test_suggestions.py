@@ -16,7 +16,7 @@ def test_the_value_in_use_is_among_the_suggestions(name, data):
 
 def test_suggestions_lie_around_the_value_in_use():
     setup = Setup("iris")
-    assert suggested_values("hidden", setup.settings) == ["25", "50", "100", "200"]
+    assert suggested_values("hidden", setup.settings) == ["3", "6", "12", "24"]
     assert suggested_values("hidden", Setup().settings) == ["2", "3", "4", "8"]
     rates = suggested_values("lr", setup.settings)
     assert [trial.values["lr"] for trial in plan(setup, {"lr": rates}, 1)] == [
