@@ -73,6 +73,21 @@ def judge(problem: Problem, outputs: Array, rows: Array, loss: Number | None = N
     return Measures(*(v if v is None or outputs.ndim > 2 else float(v) for v in values))
 
 
+def row_scores(problem: Problem, outputs: Array, rows: Array) -> Array:
+    """A number for each row, whose mean is the leading score. Two models differ by their mean."""
+    given, truth = problem.beside_truth(outputs, rows)
+    if problem.target.task is Task.AMOUNTS:
+        varies = np.ptp(truth, axis=0) > 0
+        with np.errstate(over="ignore"):
+            missed = np.square(given - truth)[:, varies] / truth.var(axis=0)[varies]
+        return np.asarray(1 - np.fmin(missed, 1e100).mean(axis=1))
+    right = right_rows(problem, given, truth).astype(float)
+    if problem.rare_class is None:
+        return right
+    _, classes, sizes = np.unique(problem.target.strata(problem.data.y[rows]), False, True, True)
+    return np.asarray(right * len(rows) / len(sizes) / sizes[classes])
+
+
 def measure(
     problem: Problem, network: Network, part: str, most_rows: int | None = None
 ) -> Measures:
@@ -132,6 +147,13 @@ def score_text(problem: Problem, value: float | None) -> str:
     if problem.target.task is not Task.AMOUNTS:
         return f"{value:.1%}"
     return f"{value:z.3f}" if value > -100 else f"{value:.2g}"
+
+
+def with_interval(
+    problem: Problem, value: float | None, interval: tuple[float, float] | None
+) -> str:
+    ends = " to ".join(score_text(problem, end) for end in interval or ())
+    return score_text(problem, value) + f" ({ends})" * bool(ends)
 
 
 def _solving_score(problem: Problem) -> float:
