@@ -9,6 +9,7 @@ from engine.data.dataset import Column, Dataset
 from engine.phrases import listed
 
 MARGIN = 0.5  # of the training rows' range: a value this far beyond either end is far outside
+PAST_MARGIN = 6  # times that, for past values: their level is taken off, so a trend is no trouble
 
 
 @dataclass(frozen=True, eq=False)
@@ -16,6 +17,7 @@ class Reach:
     columns: tuple[Column, ...]
     low: Array  # NaN for a column that has no range to leave
     high: Array
+    lags: int = 0
 
     @classmethod
     def of(cls, data: Dataset, rows: Array) -> "Reach":
@@ -26,13 +28,24 @@ class Reach:
         if data.picture:  # a corner that was always blank may still be inked
             low[:], high[:] = np.fmin.reduce(low), np.fmax.reduce(high)
         low[[own.labels is not None or _only_cycles(own) for own in data.inputs]] = np.nan
-        return cls(data.inputs, low, high)
+        return cls(data.inputs, low, high, data.lags)
 
     def is_far(self, x: Array) -> Array:
         """For each cell of parsed rows."""
+        low, high = self._ends
+        return np.asarray((x < low) | (x > high))
+
+    @property
+    def _ends(self) -> tuple[Array, Array]:
         margin = MARGIN * (self.high - self.low)
-        far: Array = (x < self.low - margin) | (x > self.high + margin)
-        return far
+        margin[len(margin) - self.lags :] *= PAST_MARGIN
+        return self.low - margin, self.high + margin
+
+    @property
+    def near(self) -> dict[int, list[float]]:
+        """For each column that has them, the ends beyond which a value is far."""
+        ends = np.column_stack(self._ends)
+        return {index: own.tolist() for index, own in enumerate(ends) if np.isfinite(own).all()}
 
     def warning(self, far_columns: Array) -> str:
         ranges = [

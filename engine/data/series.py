@@ -49,7 +49,7 @@ def with_lags(data: Dataset, lags: int) -> Dataset:
         )
     past = values_back(times, values, timing.step, np.arange(1, lags + 1))
     columns = [
-        Column(f"{target.name} {back} back", unit=target.unit, decimal=target.decimal)
+        Column(f"{back} back: {target.name}", unit=target.unit, decimal=target.decimal)
         for back in range(1, lags + 1)
     ]
     lead_in, rows = np.column_stack([times, values])[:first], rows[first:]

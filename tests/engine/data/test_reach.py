@@ -1,9 +1,10 @@
 import numpy as np
 
+from engine.analysis.other_table import input_names
 from engine.data.reach import Reach
 from engine.data.tables.reading import read_pasted
 from engine.data.tables.roles import to_dataset
-from engine.files.exports.predictions import input_names, predict_table
+from engine.files.exports.predictions import predict_table
 from engine.training.run import Run
 from engine.training.setup import Setup
 
@@ -21,6 +22,6 @@ def test_a_table_in_other_units_is_marked():
     run = Run.begin(Setup("iris"))
     names = input_names(run.model())
     table = read_pasted(",".join(names) + "\n5.1,3.5,1.4,0.2\n51,3.5,1.4,0.2", expected=names)
-    predictions = predict_table(run.model(), table, run.problem.reach)
+    predictions = predict_table(run.model(), table, run.problem)
     assert predictions.far.tolist() == [False, True]
     assert names[0] in predictions.notes[-1]
