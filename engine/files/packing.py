@@ -66,6 +66,7 @@ class _Packer:
             note=work.note,
             command=work.command,
             left_out_columns=work.left_out_columns,
+            looks=sorted(work.looks),
             setup=self._setup(work.setup),
             current=work.runs.index(work.current) if work.current else None,
             runs=[self._run(run) for run in work.runs],

@@ -64,7 +64,8 @@ def save_back(work: Work, run: Run) -> Work:
     path = work.path
     assert path is not None
     if stamp(path) != work.stamp:
-        work = load(path)
+        looks, work = work.looks, load(path)
+        work.looks |= looks
     work.bring_forward(run)
     save(work, path)
     return work

@@ -144,6 +144,7 @@ class SavedWork(Part):
     note: str
     command: str  # a digest of the command that wrote the file, if one did
     left_out_columns: bool
+    looks: list[tuple[str, str, str]]
     setup: SavedSetup
     current: Index | None
     runs: list[SavedRun]

@@ -5,6 +5,7 @@ from dataclasses import replace
 
 import numpy as np
 
+from engine.analysis.looks import Look
 from engine.arrays import Array
 from engine.data import features
 from engine.data.dataset import Column, Dataset
@@ -55,14 +56,15 @@ class Unpacker:
     def work(self) -> Work:
         saved = self._saved
         runs = [self._run(own) for own in saved.runs]
-        setup, current = (
-            self._setup(saved.setup),
-            None if saved.current is None else runs[saved.current],
-        )
+        setup = self._setup(saved.setup)
+        current = None if saved.current is None else runs[saved.current]
         own_data = [self._datasets[index] for index in saved.own_data]
         _require(current is None or current.setup.same_run(setup))
         sweeps = {name: self._sweep(trials) for name, trials in saved.sweeps.items()}
-        return Work(setup, runs, current, saved.note, own_data, saved.left_out_columns, sweeps)
+        looks = set(map(Look._make, saved.looks))
+        return Work(
+            setup, runs, current, saved.note, own_data, saved.left_out_columns, sweeps, looks
+        )
 
     def check(self) -> None:
         """As `work`, but with only one run in memory at a time."""
@@ -184,11 +186,9 @@ class Unpacker:
                 object.__setattr__(column, "short_name", cells.get(column.name, column).short_name)
 
     def _run(self, saved: schema.SavedRun) -> Run:
-        setup, problem, fields = (
-            self._setup(saved.setup),
-            self._problems[saved.problem],
-            len(Record._fields),
-        )
+        setup = self._setup(saved.setup)
+        problem = self._problems[saved.problem]
+        fields = len(Record._fields)
         architecture, count = problem.architecture(setup.settings), len(saved.settings)
         slots = 1 + len(OPTIMIZERS[setup.settings.optimizer].memory)
         states = self._array(saved.states, (count, slots, architecture.parameter_count), gaps=True)

@@ -3,6 +3,7 @@
 from dataclasses import dataclass, field
 from pathlib import Path
 
+from engine.analysis.looks import Look
 from engine.data.dataset import Dataset
 from engine.disk import Stamp
 from engine.experiments.sweep import SweepResult
@@ -25,6 +26,7 @@ class Work:
     own_data: list[Dataset] = field(default_factory=list)  # drawn or typed, in use or not
     left_out_columns: bool = False  # whether a table's left-out columns keep their cells
     sweeps: dict[str, SweepResult] = field(default_factory=dict)  # by the name of their panel
+    looks: set[Look] = field(default_factory=set)  # at test scores
     command: str = ""  # stands for the command that made this, which may replace its own result
     path: Path | None = None  # the file that it came from or was last saved in
     stamp: Stamp | None = None  # of that file, at that time

@@ -10,9 +10,11 @@ import numpy as np
 import pytest
 
 from engine import HeniNet
+from engine.analysis.other_table import input_names
 from engine.arrays import spaced
+from engine.data.sources import SAMPLES
 from engine.data.tables.reading import read_pasted
-from engine.files.exports.predictions import input_names, predict_table
+from engine.files.exports.predictions import predict_table
 from engine.files.loading import load
 from engine.files.saving import save
 from engine.training.run import Run
@@ -21,6 +23,8 @@ from engine.training.setup import Setup
 FOLDER = Path(__file__).with_name("format_1")
 PINNED = json.loads((FOLDER / "pinned.json").read_text())
 SAVED = [name for name, pin in PINNED.items() if "weights" in pin]
+TABLE_PRESET = {"activation": "relu", "lr": 0.002, "l1": 0, "l2": 0.0015, "init": "auto"}
+TABLE_PRESET |= {"hidden": 100, "schedule": "constant", "test_share": 0.25, "validation_share": 0}
 
 
 def assert_as_pinned(numbers, pinned, tolerance=1e-8):
@@ -54,7 +58,8 @@ def test_a_saved_run_answers_and_trains_on_as_it_did(opened, name):
 
 @pytest.mark.parametrize("name", [name for name in PINNED if name not in SAVED])
 def test_a_large_network_draws_its_dropout_as_it_did(name):
-    run = Run.begin(Setup(PINNED[name]["data"], PINNED[name]["options"])).train()
+    data, options = PINNED[name]["data"], PINNED[name]["options"]
+    run = Run.begin(Setup(data, (TABLE_PRESET if data in SAMPLES else {}) | options)).train()
     assert_as_pinned(run.latest.parameters - run.checkpoints[0].parameters, PINNED[name]["steps"])
 
 
