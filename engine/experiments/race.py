@@ -7,6 +7,7 @@ from math import ceil
 from time import perf_counter
 from typing import Any
 
+from engine.net.initializers import AUTOMATIC
 from engine.net.optimizers import OPTIMIZERS
 from engine.settings import MODES, in_words
 from engine.training.checkpoint import Progress
@@ -39,7 +40,9 @@ def rivals(setup: Setup, option: str, rows: int) -> dict[str, Setup]:
     elif option == "activation":
         if not settings.hidden:
             raise ValueError("Activations live in hidden layers. Add one first.")
-        init = "glorot" if settings.init == "auto" else settings.init  # else ReLU starts elsewhere
+        init = (
+            "glorot" if settings.init in AUTOMATIC else settings.init
+        )  # else ReLU starts elsewhere
         changes = [{"activation": name, "init": init} for name in ACTIVATIONS_RACED]
     elif option == "optimizer":
         rates = {name: own.usual_rate for name, own in OPTIMIZERS.items()}

@@ -15,6 +15,7 @@ from engine.analysis.plane import Plane
 from engine.arrays import spaced
 from engine.data.sources import title_of
 from engine.data.task import Task
+from engine.experiments.comparison import Comparison
 from engine.experiments.sweep import Outcome, Trial
 from engine.plots.axes import dress, inches, legend, panels, pin, plain, rounded
 from engine.plots.boundary import draw_thumbnail
@@ -107,6 +108,20 @@ def as_shares(axis: Axis, problem: Problem) -> None:
     """Label an axis of scores as they are written elsewhere."""
     if problem.target.task is not Task.AMOUNTS:
         axis.set_major_formatter(lambda value, _: f"{100 * value:.4g}%")
+
+
+def draw_comparison(figure: Figure, theme: Theme, comparison: Comparison) -> None:
+    """Each model's score, with its interval."""
+    (axes,), problem = panels(figure, 1), comparison.problem
+    dress(axes, theme, x=f"Cross-validated {lead_name(problem)}")
+    for place, rival in enumerate(comparison.rivals):
+        score, colour = rival.measures.lead(problem) or 0.0, theme.muted if place else POSITIVE
+        ends = np.clip(rival.intervals.lead(problem) or (score, score), -1, 1)
+        axes.plot(ends, [place, place], color=colour, linewidth=2)
+        axes.plot(max(score, -1), place, "o" if score >= -1 else "<", color=colour, ms=7)
+    axes.set_yticks(range(len(comparison.rivals)), [own.title for own in comparison.rivals])
+    axes.set_ylim(len(comparison.rivals) - 0.5, -0.5)
+    as_shares(axes.xaxis, problem)
 
 
 def sweep_grid(trials: Sequence[Trial]) -> list[list[object]]:
