@@ -11,7 +11,7 @@ from engine.training.model import network_outputs
 from engine.training.parts import PARTS
 from engine.training.problem import Problem
 
-MOST_ROWS = 500
+MOST_ROWS, MOST_RARE = 500, 100
 
 
 @dataclass(frozen=True, eq=False)
@@ -29,16 +29,18 @@ class AnswerSheet:
     def __init__(self, problem: Problem, output: int = 0) -> None:
         self.problem, self.output = problem, output
         self.part = problem.held_out
-        self.rows = spaced(problem.rows[self.part], MOST_ROWS)
+        rows = problem.rows[self.part]
+        self.rows = spaced(rows, MOST_ROWS)
+        if problem.rare_class is not None:  # which a sample would all but leave out
+            rare = rows[problem.target.strata(problem.data.y[rows]) == problem.rare_class]
+            self.rows = np.union1d(self.rows, spaced(rare, MOST_RARE))
         self._x, self._y = problem.encode(self.rows, np.dtype(float))
 
     @property
     def in_words(self) -> str:
         count, part = len(self.problem.rows[self.part]), PARTS[self.part]
         if len(self.rows) < count:
-            return (
-                f"Each mark is one of {len(self.rows):,} rows, chosen from {count:,} {part} rows."
-            )
+            return f"The marks are {len(self.rows):,} of the {count:,} {part} rows."
         return f"Each mark is one of the {count:,} {part} rows."
 
     def answers(self, network: Network) -> Answers:

@@ -5,12 +5,12 @@ from dataclasses import dataclass
 
 import numpy as np
 
+from engine.analysis.assessment import Assessment, assess
 from engine.arrays import Array
 from engine.data.target import TargetCoding
 from engine.data.task import MOST_CLASSES, Task
-from engine.digits import readable
 from engine.net.network import Network
-from engine.training.metrics import judge, score, score_name
+from engine.training.metrics import judge
 from engine.training.model import network_outputs
 from engine.training.problem import Problem
 
@@ -41,6 +41,16 @@ class Confusion:
             for label, (right, said, had) in zip(self.labels, sums.T.tolist(), strict=True)
         )
 
+    def table(self) -> list[list[str]]:
+        """For people: headings, and a line for each class."""
+        lines = [["Class", "Precision", "Recall", "Rows"]]
+        for own in self.classes:
+            shares = (
+                "–" if share is None else f"{share:.0%}" for share in (own.precision, own.recall)
+            )
+            lines.append([own.label, *shares, f"{own.count:,}"])
+        return lines
+
 
 @dataclass(frozen=True, eq=False)
 class Amounts:
@@ -48,10 +58,15 @@ class Amounts:
     actual: Array  # (rows, targets)
     predicted: Array
 
-    @property
-    def mean_errors(self) -> tuple[float, ...]:
-        """Each target's mean absolute error."""
-        return tuple(np.abs(self.predicted - self.actual).mean(axis=0).tolist())
+
+@dataclass(frozen=True, eq=False)
+class Ranking:
+    """One class against the rest, for ROC and precision-recall curves."""
+
+    name: str
+    actual: Array  # for each row, whether it has the class
+    shares: Array  # the probability given to it
+    said: Array  # whether it was the answer
 
 
 @dataclass(frozen=True)
@@ -71,84 +86,72 @@ class Importance:
 
 @dataclass(frozen=True, eq=False)
 class Results:
-    part: str
-    rows: Array  # the data set's rows that were judged
-    score_name: str
-    score: float | None  # None for an R² of targets that do not vary
-    baseline: float | None  # the score of always answering `baseline_answer`
-    baseline_answer: str
+    assessment: Assessment  # of the held-out rows
     confusion: Confusion | None  # in classification
+    ranking: Ranking | None  # with two classes, or a rare one
     amounts: Amounts | None  # in regression
     mistakes: tuple[Mistake, ...]  # the worst first
     importances: tuple[Importance, ...]  # the largest first
     importance_note: str  # says so if they come from a sample
     ties: int = 0  # rows of a truth table on which the network cannot decide
 
+    def __str__(self) -> str:
+        return str(self.assessment) + f" Ties do not count as right: {self.ties:,} here." * bool(
+            self.ties
+        )
+
 
 def results(
-    problem: Problem, network: Network, progress: Callable[[float], object] | None = None
+    problem: Problem,
+    network: Network,
+    progress: Callable[[float], object] | None = None,
+    earlier: Results | None = None,
 ) -> Results:
-    """`progress` hears the share done, and may raise to cancel."""
-    part = problem.held_out
-    rows, target = problem.rows[part], problem.target
-    x, y = problem.encoded(part, network.dtype)
+    """`progress` hears the share done, and may raise to cancel.
+
+    The slow importances are taken from any `earlier` results of the same weights.
+    """
+    rows, target = problem.rows[problem.held_out], problem.target
+    x, y = problem.encoded(problem.held_out, network.dtype)
     outputs = network_outputs(network, x)
-    usual = _usual_answer(problem)
-    given, truth = problem.beside_truth(outputs, rows)
-    always = usual if target.task is Task.AMOUNTS else target.encode(usual)
-    confusion = amounts = None
+    confusion = ranking = amounts = None
     with np.errstate(all="ignore"):
         errors = np.square(outputs - y).sum(axis=1)
         if target.task is Task.AMOUNTS:
-            actual, predicted = truth, given
+            predicted, actual = problem.beside_truth(outputs, rows)
             amounts = Amounts(target.titles, actual, predicted)
         else:
             actual, predicted = target.choose(y), target.choose(outputs)
-            confusion, usual = _confusion(target, actual, predicted), target.class_numbers(usual)
+            confusion = _confusion(target, actual, predicted)
+            ranking = _ranking(problem, outputs, y)
     wrong = np.flatnonzero((actual != predicted).any(axis=1))
     worst = wrong[np.argsort(-errors[wrong], kind="stable")[:MOST_MISTAKES]]
     mistakes = tuple(
-        Mistake(int(rows[i]), _in_words(target, actual[i]), _in_words(target, predicted[i]))
+        Mistake(int(rows[i]), target.in_words(actual[i]), target.in_words(predicted[i]))
         for i in worst
     )
+    can_tie = confusion and problem.data.is_truth_table
+    importances = earlier and (earlier.importances, earlier.importance_note)
     return Results(
-        part,
-        rows,
-        score_name(problem),
-        _score(problem, given, truth),
-        _score(problem, np.broadcast_to(always, y.shape), truth),
-        _in_words(target, usual[0]),
+        assess(problem, network, problem.held_out),
         confusion,
+        ranking,
         amounts,
         mistakes,
-        *_importances(problem, network, rows, progress),
-        ties=int(target.undecided(outputs).any(axis=1).sum())
-        if confusion and problem.data.is_truth_table
-        else 0,
+        *importances or _importances(problem, network, rows, progress),
+        ties=int(target.undecided(outputs).any(axis=1).sum()) if can_tie else 0,
     )
 
 
-def _score(problem: Problem, outputs: Array, y: Array) -> float | None:
-    value = score(problem, outputs, y)
-    return None if value is None else float(value)
-
-
-def _usual_answer(problem: Problem) -> Array:
-    """(1, targets): the training rows' mean, or their commonest answer."""
-    y = problem.data.y[problem.rows["train"]]
-    if problem.target.task is Task.AMOUNTS:
-        return np.array([y.mean(axis=0)])
-    answers, counts = np.unique(y, axis=0, return_counts=True)
-    return np.array([answers[counts.argmax()]])
-
-
-def _in_words(target: TargetCoding, answer: Array) -> str:
-    """One row's values, or its class numbers."""
-    if target.task is Task.AMOUNTS:
-        return ", ".join(readable(value) for value in answer)
-    if target.task is Task.ONE_HOT:
-        return target.names[answer.argmax()]
-    return ", ".join(str(labels[i]) for labels, i in zip(target.labels, answer, strict=True))
+def _ranking(problem: Problem, outputs: Array, y: Array) -> Ranking | None:
+    target, rare = problem.target, problem.rare_class
+    if len(target.columns) > 1 or (rare is None and not target.has_two_classes):
+        return None
+    own = 1 if rare is None else rare
+    actual, said = (target.choose(answers)[:, 0] == own for answers in (y, outputs))
+    shares = np.nan_to_num(target.class_shares(outputs)[1][:, own])
+    has_both = actual.any() and not actual.all()
+    return Ranking(target.class_names[own], actual, shares, said) if has_both else None
 
 
 def _confusion(target: TargetCoding, actual: Array, predicted: Array) -> Confusion:
@@ -160,7 +163,7 @@ def _confusion(target: TargetCoding, actual: Array, predicted: Array) -> Confusi
         answers, places = np.unique(np.vstack([actual, predicted]), axis=0, return_inverse=True)
     common = np.argsort(-np.bincount(places, minlength=len(answers)), kind="stable")
     shown = np.sort(common[:MOST_CLASSES])
-    labels = [_in_words(target, answer) for answer in answers[shown]]
+    labels = [target.in_words(answer) for answer in answers[shown]]
     labels += ["others"] * (len(shown) < len(answers))
     place_of = np.full(len(answers), len(shown))
     place_of[shown] = np.arange(len(shown))

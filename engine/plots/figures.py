@@ -10,6 +10,7 @@ from typing import Any
 from matplotlib.figure import Figure
 
 from engine.analysis.answers import Answers, AnswerSheet
+from engine.analysis.outlook import Forecasts, Outlook
 from engine.analysis.plane import Plane
 from engine.disk import check_destination, write_atomically
 from engine.plots import PICTURE_SUFFIXES
@@ -17,6 +18,7 @@ from engine.plots.answers import AnswersPlot
 from engine.plots.axes import Drawing
 from engine.plots.boundary import BoundaryPlot
 from engine.plots.colouring import Colouring
+from engine.plots.forecast import ForecastPlot
 from engine.plots.graph import draw_graph
 from engine.plots.loss import LossPlot, own_traces
 from engine.plots.palette import LIGHT, Theme
@@ -72,8 +74,15 @@ def answers_drawing(sheet: AnswerSheet, answers: Answers) -> Drawing:
     return draw
 
 
+def forecast_drawing(outlook: Outlook, forecasts: Forecasts) -> Drawing:
+    return lambda figure, theme: ForecastPlot(figure, theme).show(outlook, forecasts)
+
+
 def main_drawing(run: Run) -> Drawing:
     """What suits the data: a boundary needs all the inputs to fit on the page."""
+    if run.problem.data.lags:
+        outlook = Outlook(run.problem)
+        return forecast_drawing(outlook, outlook.forecasts(run.network()))
     if len(run.problem.data.inputs) <= 2:
         return boundary_drawing(run)
     sheet = AnswerSheet(run.problem)

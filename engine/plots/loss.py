@@ -135,11 +135,9 @@ class LossPlot:
 
     def _place(self, width: float, height: float) -> tuple[float, float, float, float]:
         em = self.theme.font_size
-        left, bottom, top = (
-            (4.6 + 1.1 * self._is_labelled) * em,
-            3.1 * em,
-            (0.6 + 1.5 * self._key_rows) * em,
-        )
+        left = (4.6 + 1.1 * self._is_labelled) * em
+        bottom = 3.1 * em
+        top = (0.6 + 1.5 * self._key_rows) * em
         return left, bottom, width - left - 2.2 * em, height - bottom - top
 
     def show(

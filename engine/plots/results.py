@@ -4,54 +4,92 @@ import numpy as np
 from matplotlib.axes import Axes
 from matplotlib.figure import Figure
 
-from engine.analysis.results import Amounts, Confusion, Results
-from engine.arrays import spaced
-from engine.plots.axes import dress, panels, plain, remark, rounded
+from engine.analysis.results import Amounts, Confusion, Ranking, Results
+from engine.arrays import Array, spaced
+from engine.phrases import quoted
+from engine.plots.axes import dress, panels, plain, remark
 from engine.plots.comparisons import blues
-from engine.plots.palette import POSITIVE, Theme, line_colour
-from engine.training.parts import PARTS
+from engine.plots.palette import NEGATIVE, POSITIVE, Theme, line_colour, shorten
+from engine.training.metrics import lead_name
 
 MOST_INPUTS = 9
 MOST_LABELLED_CLASSES = 14
 
 
-def results_in_words(found: Results) -> str:
-    if found.score is None or found.baseline is None:
-        return "The target does not vary, so there is no score."
-    rows = f"{len(found.rows):,} {PARTS[found.part]} rows"
-    if found.amounts:
-        errors = ", ".join(rounded(error, 4) for error in found.amounts.mean_errors)
-        return (
-            f"R² {found.score:z.3f} on {rows}, off by {errors} on average. "
-            f"Always guessing the mean ({found.baseline_answer}) scores {found.baseline:z.3f}."
-        )
-    return (
-        f"Accuracy {found.score:.1%} on {rows}. "
-        f"Always guessing {found.baseline_answer} scores {found.baseline:.1%}."
-    ) + f" Ties do not count as right: {found.ties:,} here." * bool(found.ties)
+def views_of(found: Results) -> dict[str, str]:
+    """What can be drawn beside the confusion matrix, or beside predicted against actual."""
+    views = {"inputs": "Inputs that matter"}
+    if found.ranking:
+        views |= {"roc": "ROC curve", "precision": "Precision and recall"}
+    return views | ({"residuals": "Residuals"} if found.amounts else {})
 
 
-def draw_results(figure: Figure, theme: Theme, found: Results) -> None:
-    answers, inputs = panels(figure, 2, width_ratios=[5, 4])
+def draw_results(figure: Figure, theme: Theme, found: Results, view: str = "inputs") -> None:
+    answers, beside = panels(figure, 2, width_ratios=[5, 4] if view == "inputs" else None)
     if found.confusion:
         _draw_confusion(answers, theme, found.confusion)
     elif found.amounts:
         _draw_amounts(answers, theme, found.amounts)
-    if not found.importances:
-        remark(inputs, theme, "No score to rank the inputs by")
-        return
-    shown = found.importances[:MOST_INPUTS][::-1]
-    dress(inputs, theme, "Inputs that matter", f"{found.score_name} lost if shuffled")
-    inputs.barh(range(len(shown)), [own.drop for own in shown], 0.62, color=POSITIVE)
-    inputs.set_yticks(range(len(shown)), [plain(own.name, 16) for own in shown])
-    inputs.locator_params("x", nbins=3)
-    inputs.set_ylim(min(len(shown) - 4, 0) - 0.6, len(shown) - 0.4)
+    _draw_view(beside, theme, found, view)
+
+
+def draw_other_views(figure: Figure, theme: Theme, found: Results) -> None:
+    views = list(views_of(found))[1:]
+    for axes, view in zip(panels(figure, len(views)), views, strict=True):
+        _draw_view(axes, theme, found, view)
+
+
+def _draw_view(axes: Axes, theme: Theme, found: Results, view: str) -> None:
+    if found.ranking and view in ("roc", "precision"):
+        _draw_curve(axes, theme, found.ranking, view)
+    elif found.amounts and view == "residuals":
+        _draw_residuals(axes, theme, found.amounts)
+    elif found.importances:
+        shown, lost = found.importances[:MOST_INPUTS][::-1], lead_name(found.assessment.problem)
+        dress(
+            axes,
+            theme,
+            "Inputs that matter",
+            f"{lost.replace('balanced accuracy', 'score')} lost if shuffled",
+        )
+        axes.barh(range(len(shown)), [own.drop for own in shown], 0.62, color=POSITIVE)
+        axes.set_yticks(range(len(shown)), [plain(own.name, 16) for own in shown])
+        axes.locator_params("x", nbins=3)
+        axes.set_ylim(min(len(shown) - 4, 0) - 0.6, len(shown) - 0.4)
+    else:
+        remark(axes, theme, "No score to rank the inputs by")
+
+
+def _draw_curve(axes: Axes, theme: Theme, ranking: Ranking, view: str) -> None:
+    """The dot is where the network's answers lie, and the dotted line is guessing."""
+    from sklearn import metrics
+
+    actual, said, name = ranking.actual, ranking.said, quoted(shorten(ranking.name, 12))
+    found = said[actual].mean()
+    if view == "roc":
+        across, up, _ = metrics.roc_curve(actual, ranking.shares)
+        title = f"Area {metrics.roc_auc_score(actual, ranking.shares):.2f}"
+        dress(axes, theme, title, "False alarms", f"Recall of {name}")
+        point, guessing, style = (said[~actual].mean(), found), [0, 1], "default"
+    else:
+        up, across, _ = metrics.precision_recall_curve(actual, ranking.shares)
+        title = f"Mean precision {metrics.average_precision_score(actual, ranking.shares):.2f}"
+        dress(axes, theme, title, f"Recall of {name}", "Precision")
+        point = found, actual[said].mean() if said.any() else 1.0
+        guessing, style = [actual.mean()] * 2, "steps-post"
+    axes.plot([0, 1], guessing, ":", color=theme.muted, linewidth=1)
+    axes.plot(across, up, color=POSITIVE, linewidth=1.6, drawstyle=style)
+    axes.plot(*point, "o", color=NEGATIVE, mec=theme.card, ms=8, clip_on=False)
+    axes.set(xlim=(-0.02, 1.02), ylim=(-0.02, 1.02))
+    for axis in (axes.xaxis, axes.yaxis):
+        axis.set_ticks([0, 0.5, 1], ["0%", "50%", "100%"])
 
 
 def _draw_confusion(axes: Axes, theme: Theme, confusion: Confusion) -> None:
     counts, size = confusion.counts, len(confusion.labels)
     dress(axes, theme, "Confusion matrix", "Predicted", "Actual").spines[:].set_visible(False)
-    axes.imshow(counts, cmap=blues(theme), vmin=0, aspect="auto")
+    shares = counts / counts.sum(axis=1, keepdims=True).clip(1)  # so that a rare class shows too
+    axes.imshow(shares, cmap=blues(theme), vmin=0, vmax=1, aspect="auto")
     if size > MOST_LABELLED_CLASSES:
         axes.set(xticks=[], yticks=[])
         return
@@ -59,7 +97,7 @@ def _draw_confusion(axes: Axes, theme: Theme, confusion: Confusion) -> None:
     axes.set_yticks(range(size), [plain(label, 12) for label in confusion.labels])
     for actual, predicted in np.argwhere(counts):
         count = counts[actual, predicted]
-        colour = "white" if count > 0.6 * counts.max() else theme.text
+        colour = "white" if shares[actual, predicted] > 0.6 else theme.text
         axes.text(
             predicted,
             actual,
@@ -74,8 +112,19 @@ def _draw_confusion(axes: Axes, theme: Theme, confusion: Confusion) -> None:
 def _draw_amounts(axes: Axes, theme: Theme, amounts: Amounts) -> None:
     name = amounts.names[0] if len(amounts.names) == 1 else ""
     dress(axes, theme, "Predicted against actual", f"Actual {name}", "Predicted")
-    actual, predicted = spaced(amounts.actual, 2000), spaced(amounts.predicted, 2000)
-    for index in range(actual.shape[1]):
-        style = {"ms": 3.5, "mew": 0, "alpha": 0.5 if len(actual) > 50 else 1}
-        axes.plot(actual[:, index], predicted[:, index], "o", color=line_colour(index), **style)  # type: ignore[arg-type]
-    axes.axline((actual.min(), actual.min()), slope=1, color=theme.muted, linewidth=1)
+    _draw_dots(axes, amounts.actual, amounts.predicted)
+    axes.axline((amounts.actual.min(),) * 2, slope=1, color=theme.muted, linewidth=1)
+
+
+def _draw_residuals(axes: Axes, theme: Theme, amounts: Amounts) -> None:
+    dress(axes, theme, "Residuals", "Predicted", "Actual − predicted")
+    _draw_dots(axes, amounts.predicted, amounts.actual - amounts.predicted)
+    axes.axhline(0, color=theme.muted, linewidth=1)
+
+
+def _draw_dots(axes: Axes, across: Array, up: Array) -> None:
+    """A colour for each target."""
+    for index, pair in enumerate(zip(spaced(across, 2000).T, spaced(up, 2000).T, strict=True)):
+        axes.plot(
+            *pair, "o", color=line_colour(index), ms=3.5, mew=0, alpha=0.5 if len(up) > 50 else 1
+        )

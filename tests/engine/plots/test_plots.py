@@ -79,7 +79,7 @@ def test_an_amount_has_the_colour_of_its_sign_and_its_range_is_told_apart(low, h
 def test_targets_near_1e40_are_plotted(inputs, tmp_path):
     x = np.random.default_rng(0).uniform(size=(30, inputs))
     HeniNet([inputs, 3, 1], epochs=3).fit(x, 1e40 * (1 + x[:, 0])).export(tmp_path / "report.html")
-    assert (tmp_path / "report.html").read_text("utf-8").count("<img") == 4
+    assert (tmp_path / "report.html").read_text("utf-8").count("<img") == 5
 
 
 def test_a_very_wide_layer_is_drawn_in_little_memory(tmp_path):
