@@ -2,13 +2,24 @@
 
 from dataclasses import dataclass, replace
 
+import numpy as np
+
 from engine.data.dataset import from_arrays
 from engine.data.synthetic import generate
 from engine.training.diagnosis import diagnose
+from engine.training.metrics import measure
 from engine.training.run import Run
 from engine.training.setup import Setup
+from tests.tables import table
 
 HELPS = 0.8  # a fix must end with a loss a fifth lower
+OF_SCORES = (
+    "missed_rare_class",
+    "memorising",
+    "no_better_than_constant",
+    "below_linear",
+    "skewed_target",
+)
 
 
 def stretched(name, factor, shift):
@@ -34,6 +45,12 @@ class Recipe:
             return False, False
         part = "test" if self.kind == "overfitting" else "train"
         after = fixed(run, findings[0]).train()
+        if self.kind in OF_SCORES:
+            before, now = (
+                measure(own.problem, own.network(), "test").lead(own.problem)
+                for own in (run, after)
+            )
+            return True, now > before
         lower = after.curve[part][-1] <= HELPS * run.curve[part][-1]
         return True, bool(lower and after.stop != "diverged")
 
@@ -53,6 +70,23 @@ def _recipe(kind, source, **changes):
     return Recipe(kind, Setup(source, changes))
 
 
+def made_up(name, rows, columns, answer):
+    """A table whose target is `answer` of its columns and of noise."""
+    *x, noise = np.random.default_rng(0).normal(size=(columns + 1, rows)).round(3)
+    return replace(
+        table(**{f"c{at}": own for at, own in enumerate(x)}, y=answer(x, noise)), name=name
+    )
+
+
+RARE = made_up("rare", 900, 3, lambda x, noise: x[0] + noise > 2.2)
+RAREST = made_up("rarest", 900, 2, lambda x, noise: np.digitize(x[0] + noise, [0, 2.2]))
+NOISY = made_up("noisy", 400, 30, lambda x, noise: (x[0] + 1.5 * noise).round(3))
+UNSURE = made_up("unsure", 500, 30, lambda x, noise: x[0] + noise > 0)
+STRAIGHT = made_up("straight", 600, 40, lambda x, noise: (sum(x) + 4 * noise).round(3))
+SLANTED = made_up("slanted", 900, 40, lambda x, noise: sum(x) + 2 * noise > 0)
+COUNTS = made_up("counts", 600, 2, lambda x, noise: np.exp(1 + x[0] + x[1] / 2 + noise / 9).round())
+PRICES = made_up("prices", 600, 3, lambda x, noise: np.exp(9 + sum(x) / 2 + noise / 9).round())
+FREE = {"hidden": 64, "l1": 0, "l2": 0, "epochs": 12, "lr": 0.03}
 SHORT = {"points": 200, "epochs": 100}
 MEMORISER = {"hidden": "32x32", "activation": "relu", "optimizer": "adam", "test_share": 0.5}
 RAW = {"scale": False, "epochs": 60}
@@ -86,4 +120,17 @@ RECIPES = [
     _recipe("unscaled_inputs", stretched("circle", 100, 2000), **RAW),
     _recipe("unscaled_inputs", stretched("moons", 0.001, 0), **RAW),
     _recipe("unscaled_inputs", "penguins", optimizer="sgd", activation="tanh", **RAW),
+    _recipe("too_few_epochs", "xor", epochs=30),
+    _recipe("too_few_epochs", "spiral", epochs=5),
+    _recipe("too_few_epochs", "iris", epochs=2),
+    _recipe("missed_rare_class", RARE),
+    _recipe("missed_rare_class", RAREST),
+    _recipe("memorising", NOISY, **FREE),
+    _recipe("memorising", UNSURE, **FREE),
+    _recipe("no_better_than_constant", NOISY, l2=30),
+    _recipe("no_better_than_constant", UNSURE, l1=1),
+    _recipe("below_linear", STRAIGHT, l2=1),
+    _recipe("below_linear", SLANTED, activation="sine", init="normal", l1=0.01),
+    _recipe("skewed_target", COUNTS, hidden=3),
+    _recipe("skewed_target", PRICES, hidden=3),
 ]

@@ -8,14 +8,15 @@ import numpy as np
 from engine.arrays import Array
 from engine.settings import Settings, layered
 from engine.training.diagnosis.layer_stats import LayerStats, layer_stats, sample
-from engine.training.diagnosis.simple_fits import clash_error, error_of, reachable_error
+from engine.training.diagnosis.standing import Standing
 from engine.training.metrics import score, solves
 from engine.training.model import network_outputs
 from engine.training.run import Run
+from engine.training.simple_fits import clash_error, error_of, reachable_error
 
 MOST_ROWS, FEWEST_ROWS = 397, 47  # primes, so that a sample keeps step with no order of the rows
 WORK = 150_000_000  # cost times rows
-BY_HEART_ROWS = 16  # so few rows have no neighbours to speak of; a network should learn them all
+BY_HEART_ROWS = 16  # so few rows have no neighbours to speak of; unless noisy, all should be learnt
 
 # Errors, as shares of the error of always giving the average answer.
 SMALL_ERROR = 0.1
@@ -60,6 +61,15 @@ class Evidence:
         return self.run.stop == "patience" or self.run.latest.epoch >= (self.settings.epochs or inf)
 
     @property
+    def has_ended(self) -> bool:
+        """Or, if it never will, has had its time. In mid-run a schedule has yet to settle it."""
+        return self.run.stop is not None or (self.settings.epochs is None and self.waited(1))
+
+    @cached_property
+    def standing(self) -> Standing:
+        return Standing(self.run.problem, self.network)
+
+    @property
     def ran_out(self) -> bool:
         """Finished, after as many epochs as usually suffice."""
         return self.finished and bool(self.epochs[-1] - self.epochs[0] >= (self.usual.epochs or 0))
@@ -82,9 +92,9 @@ class Evidence:
 
     @cached_property
     def penalised(self) -> bool:
-        """Whether a penalty is a large part of what training minimises, now or at the start."""
+        """Whether an unusual penalty is much of what training minimises, now or at the start."""
         l1, l2 = self.settings.l1, self.settings.l2
-        return bool(l1 or l2) and any(
+        return (l1 > HIGH_RATE * self.usual.l1 or l2 > HIGH_RATE * self.usual.l2) and any(
             sum(l1 * np.abs(w).sum() + l2 / 2 * np.square(w).sum() for w in network.weights)
             > STRONG_PENALTY * self.loss
             for network in (self.network, self.start)
@@ -101,10 +111,8 @@ class Evidence:
     @cached_property
     def outputs(self) -> Array:
         """As they would be without class weights, which make a rare class seem likelier."""
-        outputs, weights = (
-            network_outputs(self.network, self._x),
-            np.array(self.run.architecture.class_weights),
-        )
+        outputs = network_outputs(self.network, self._x)
+        weights = np.array(self.run.architecture.class_weights)
         if not weights.size:
             return outputs
         if self.run.problem.target.task.picks_one:
@@ -127,7 +135,12 @@ class Evidence:
 
     @cached_property
     def _floor(self) -> float:
-        if len(self.x) <= BY_HEART_ROWS or self.run.problem.data.is_truth_table:
+        data = self.run.problem.data
+        is_exact = (
+            not data.is_sample
+            or len(np.unique(data.x[self.run.problem.rows["train"][:BY_HEART_ROWS]])) <= 2
+        )
+        if (len(self.x) <= BY_HEART_ROWS and is_exact) or data.is_truth_table:
             return clash_error(self.x, self.y)
         return reachable_error(self.x, self.y, self.outputs)
 

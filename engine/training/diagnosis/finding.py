@@ -17,6 +17,12 @@ KINDS = (
     "stuck",
     "overfitting",
     "unscaled_inputs",
+    "too_few_epochs",
+    "missed_rare_class",
+    "memorising",
+    "no_better_than_constant",
+    "below_linear",
+    "skewed_target",
 )
 
 
@@ -25,7 +31,7 @@ class Finding:
     kind: str
     message: str
     fix_label: str
-    fix: dict[str, Any]  # changes to the settings, for a run that starts again
+    fix: dict[str, Any]  # changes to the settings, for a run that starts again; none if none helps
 
 
 def found(kind: str, message: str, fix: Fix) -> Finding:

@@ -1,9 +1,12 @@
 """Changes of the settings that the diagnosis offers, each with the words for its button."""
 
+from math import ceil
 from typing import Any, NamedTuple
 
-from engine.settings import Settings, in_words
+from engine.net.initializers import AUTOMATIC
+from engine.settings import OPTIONS, Settings, in_words, layered
 from engine.training.diagnosis.evidence import Evidence
+from engine.training.presets import UPDATES
 
 STEP = 3  # the least factor by which a rate or penalty is changed
 FEWEST_NEURONS = 8
@@ -18,6 +21,9 @@ class Fix(NamedTuple):
     changes: dict[str, Any]
 
 
+NO_FIX = Fix("", {})
+BALANCED = Fix("Weigh the classes", {"class_weight": "balanced"})
+LOGARITHM = Fix("Learn its logarithm", {"log_target": True})
 SCALED = Fix("Scale the inputs", {"scale": True})
 NO_PENALTY = Fix("Remove the penalty", {"l1": 0.0, "l2": 0.0})
 
@@ -40,10 +46,66 @@ def higher_rate(seen: Evidence) -> Fix:
     return _try(lr=rate if rate == seen.usual.lr else _rounded(rate))
 
 
-def usual_start(settings: Settings) -> Fix:
-    if settings.init != "auto" or settings.init_scale != 1:
-        return Fix("Use the usual random start", {"init": "auto", "init_scale": 1.0})
+def usual_start(seen: Evidence) -> Fix:
+    settings = seen.settings
+    if settings.init not in AUTOMATIC or settings.init_scale != 1:
+        return Fix("Use the usual random start", {"init": seen.usual.init, "init_scale": 1.0})
     return Fix("Draw new starting weights", {"seed": settings.seed ^ 1})
+
+
+def the_preset(seen: Evidence) -> Fix:
+    """For several faults at once. What says how data is read, or what is wanted of it, stays."""
+    preset = layered(seen.run.setup.preset, {})
+    changes = {
+        name: value
+        for name, value in preset.changes_from(seen.settings).items()
+        if name == "scale"
+        or not (OPTIONS[name].of_one_data_set or OPTIONS[name].effect == "data" or name == "seed")
+    }
+    if "optimizer" in changes:
+        changes["lr"] = preset.lr
+    return Fix("Use the preset", changes)
+
+
+def longer(seen: Evidence) -> Fix | None:
+    """As many epochs as usual and, with large batches, more. None if it has had half of that."""
+    rows, usual = len(seen.run.problem.rows["train"]), seen.usual
+    epochs = usual.epochs or 0
+    if seen.run.problem.data.origin == "table":
+        updates = min(UPDATES, epochs * ceil(rows / usual.batch_rows(rows)))
+        epochs = max(epochs, int(_rounded(updates / ceil(rows / seen.settings.batch_rows(rows)))))
+    return (
+        Fix(f"Try {epochs:,} epochs", {"epochs": epochs})
+        if 2 * seen.run.latest.epoch < epochs
+        else None
+    )
+
+
+def straight(seen: Evidence) -> Fix:
+    per_layer = not isinstance(seen.settings.activation, str)
+    return Fix(
+        "Try no hidden layer",
+        {"hidden": ()} | ({"activation": seen.usual.activation} if per_layer else {}),
+    )
+
+
+def smaller_weights(seen: Evidence) -> Fix:
+    settings, usual, rows = seen.settings, seen.usual, len(seen.run.problem.rows["train"])
+    return _try(
+        l1=_rounded(max(STEP * settings.l1, usual.l1)),
+        l2=_rounded(max(STEP * settings.l2, usual.l2, 1 / rows)),
+    )
+
+
+def freer(seen: Evidence) -> Fix:
+    """For a table with more bends than its preset allows for."""
+    settings = seen.settings
+    changes = {
+        "hidden": (WIDE_ENOUGH,) * 2,
+        "l1": 0.0,
+        "l2": _rounded(settings.l2 / 25),
+    }
+    return Fix(f"Try {in_words('hidden', changes['hidden'])}, less penalty", changes)
 
 
 def swapped(settings: Settings, old: set[str], new: str) -> Fix:
@@ -73,6 +135,9 @@ def bent(seen: Evidence) -> Fix:
 def stronger(seen: Evidence) -> Fix:
     """More neurons, else a better optimizer, else another start."""
     settings, usual = seen.settings, seen.usual
+    is_roomy = sum(settings.hidden) >= sum(usual.hidden) and settings.optimizer == usual.optimizer
+    if seen.run.problem.data.origin == "table" and is_roomy and (settings.l1 or settings.l2):
+        return freer(seen)
     if len(settings.hidden) < len(usual.hidden) and sum(settings.hidden) < sum(usual.hidden):
         return bent(seen)
     hidden = tuple(max(neurons, _widened(neurons)) for neurons in settings.hidden)
@@ -81,7 +146,7 @@ def stronger(seen: Evidence) -> Fix:
         return _try(hidden=hidden)
     if settings.optimizer != "adam":
         return Fix("Try Adam", {"optimizer": "adam", "lr": seen.usual_for("adam").lr})
-    return usual_start(settings)
+    return usual_start(seen)
 
 
 def restrained(seen: Evidence) -> Fix:

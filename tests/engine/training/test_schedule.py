@@ -31,10 +31,8 @@ def test_a_pause_and_a_stack_meet_the_same_rates():
     whole, run = Run.begin(COSINE).train(), Run.begin(COSINE)
     first = Trainer(run.problem, run.latest)
     first.train(updates=13)
-    second, stack = (
-        Trainer(run.problem, first.checkpoint()),
-        Stack(run.problem, run.settings, (0, 1)),
-    )
+    second = Trainer(run.problem, first.checkpoint())
+    stack = Stack(run.problem, run.settings, (0, 1))
     second.train(6)
     stack.train(6)
     assert np.array_equal(second.network.parameters, whole.latest.parameters)

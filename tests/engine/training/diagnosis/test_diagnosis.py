@@ -12,6 +12,7 @@ from engine.training.setup import Setup
 from engine.training.trainer import Trainer
 from tests.examples import MAZUR, MAZUR_X, MAZUR_Y
 from tests.recipes import RECIPES, fixed, moments
+from tests.tables import table
 
 LONGEST_MESSAGE = 135
 
@@ -169,7 +170,7 @@ def test_any_run_gets_short_repeatable_findings_with_fixes_that_change_something
         for finding in findings:
             said.add(finding.kind)
             assert len(finding.message) <= LONGEST_MESSAGE and "nan" not in finding.message
-            assert fixed(run, finding).settings != run.settings
+            assert not finding.fix or fixed(run, finding).settings != run.settings
     assert len(said) >= 7
 
 
@@ -181,3 +182,22 @@ def test_harm_done_by_an_earlier_rate_is_not_blamed_on_the_present_one():
             finding.kind for finding in diagnose(run.train(settings=run.settings.but(lr=0.1)))
         ]
     assert set(kinds) == {"saturated"}
+
+
+@pytest.mark.parametrize("seed", range(8))
+def test_noise_is_blamed_on_neither_the_penalty_nor_a_missing_bend(seed):
+    random = np.random.default_rng(seed)
+    x = random.uniform(0, 1, 12).round(2)
+    line = table(x=x, y=(1 + x + random.normal(0, 0.2, 12)).round(2))
+    plain = {"optimizer": "sgd", "lr": 0.3, "mode": "batch", "scale": False, "l2": 0, "epochs": 300}
+    assert kinds(trained(line, hidden="none", test_share=0, **plain)) == []
+    coin = table(x=random.uniform(0, 9, 20).round(1), y=random.permutation([0, 1] * 10))
+    assert not any("penalty" in own.message for own in diagnose(trained(coin)))
+
+
+def test_a_table_with_many_bends_gets_a_fix_that_was_tried():
+    x = np.linspace(0, 25, 400).round(3)
+    run = trained(table(x=x, y=np.sin(x).round(3)))
+    (finding,) = diagnose(run)
+    assert "penalty" not in finding.message
+    assert fixed(run, finding).train().curve["validation"][-1] < 0.7 * run.curve["validation"][-1]

@@ -1,0 +1,60 @@
+"""On real data a cause is easily mistaken. So where training is quick, a fix is tried first."""
+
+from collections.abc import Callable
+from dataclasses import replace
+from math import ceil
+
+from engine.training.diagnosis.evidence import Evidence
+from engine.training.diagnosis.fixes import Fix
+from engine.training.diagnosis.standing import Standing
+from engine.training.problem import learn_codings
+from engine.training.run import Run
+
+BUDGET = 40_000  # small updates in all: a second or two
+UPDATE_COST = 50_000  # multiplications that take as long as a small update
+LESS_ERROR = 0.93
+SLIGHT = 0.01
+
+
+class Trials:
+    def __init__(self, seen: Evidence, tick: Callable[[None], object]) -> None:
+        self._seen, self._tick, self._left = seen, tick, float(BUDGET)
+        self._tried: dict[str, bool | None] = {}
+
+    def helps(self, fix: Fix) -> bool | None:
+        """On the held-out rows. None where it cannot be tried."""
+        if not fix.changes:
+            return False
+        if (key := repr(fix.changes)) not in self._tried:
+            after = self._try(fix)
+            self._tried[key] = _is_better(after, self._seen.standing, fix) if after else None
+        return self._tried[key]
+
+    def _try(self, fix: Fix) -> Standing | None:
+        run, problem = self._seen.run, self._seen.run.problem
+        if not (problem.data.is_sample and run.stop):
+            return None
+        try:
+            setup = run.setup.adopting(run.settings).but(**fix.changes)
+            settings, rows = setup.settings, problem.rows["train"]
+            batch_rows = settings.batch_rows(len(rows))
+            each = 1 + problem.architecture(settings).cost * batch_rows / UPDATE_COST
+            work = (settings.epochs or BUDGET) * (ceil(len(rows) / batch_rows) + 1) * each
+            if work > self._left or (settings.patience and not len(problem.rows["validation"])):
+                return None
+            self._left -= work
+            if not setup.same_data(run.setup):
+                inputs, target = learn_codings(
+                    problem.data, problem.target, rows, settings, problem.output
+                )
+                problem = replace(problem, inputs=inputs, target=target, _encoded={})
+            trial = Run.begin(setup, problem).train(lambda _: self._tick(None))
+        except ValueError:  # such as a test row that has no logarithm
+            return self._seen.standing
+        return Standing(problem, trial.network())
+
+
+def _is_better(after: Standing, before: Standing, fix: Fix) -> bool:
+    if "log_target" in fix.changes:  # it is for the common small amounts, not the few large ones
+        return after.mean_error < before.mean_error and after.score > before.score - SLIGHT
+    return after.error < LESS_ERROR * before.error and after.score >= before.score
