@@ -9,6 +9,7 @@ from engine.data.sources import path_of
 from engine.disk import WouldReplace, check_destination, write_atomically
 from engine.files.exports.csv_text import CSV_ENCODING, csv_text
 from engine.files.exports.script import SIGNATURE, python_script
+from engine.files.work import Work
 from engine.plots import PICTURE_FORMATS
 from engine.training.names import neuron_name
 from engine.training.run import Run
@@ -68,10 +69,13 @@ def export(
     run: Run,
     path: str | PathLike[str],
     what: str | None = None,
-    note: str = "",
+    work: Work | None = None,
     overwrite: bool = False,
 ) -> None:
-    """The name's suffix chooses the format, and `what` the content where there is a choice."""
+    """The name's suffix chooses the format, and `what` the content where there is a choice.
+
+    A report takes its note, the other runs and the looks at test scores from `work`.
+    """
     suffix = Path(path).suffix.lower().lstrip(".")
     if suffix not in CONTENTS:
         raise ValueError(
@@ -88,10 +92,10 @@ def export(
     if not overwrite:
         _check_replaces_only_an_export(Path(path), suffix)
     with Threads():
-        write_atomically(path, _content(run, suffix, what, note))
+        write_atomically(path, _content(run, suffix, what, work or Work.of(run)))
 
 
-def _content(run: Run, suffix: str, what: str, note: str) -> bytes:
+def _content(run: Run, suffix: str, what: str, work: Work) -> bytes:
     if what in PICTURES:
         from engine.plots.figures import RUN_PICTURES, render
 
@@ -100,11 +104,11 @@ def _content(run: Run, suffix: str, what: str, note: str) -> bytes:
     if what == "model":
         from engine.files.exports.onnx_model import onnx_bytes
 
-        return onnx_bytes(run.model())
+        return onnx_bytes(run.model(), run.problem.reach)
     if what == "report":
         from engine.files.exports.report import html_report
 
-        return html_report(run, note).encode(errors="replace")
+        return html_report(run, work).encode(errors="replace")
     if what == "script":
-        return python_script(run.model()).encode()
+        return python_script(run.model(), run.problem.reach).encode()
     return (history_csv(run) if what == "history" else weights_csv(run)).encode(CSV_ENCODING)

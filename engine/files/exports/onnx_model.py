@@ -10,6 +10,7 @@ from onnx import TensorProto, helper, numpy_helper
 from engine.arrays import Array
 from engine.data.encoding import InputCoding
 from engine.data.features import FEATURES
+from engine.data.reach import Reach
 from engine.data.target import LARGEST_LOG
 from engine.files.exports.writers import writer_for
 from engine.net.activations import ACTIVATIONS, LEAK
@@ -56,6 +57,24 @@ def _is_far_from_zero(inputs: InputCoding) -> bool:
     return bool((np.abs(inputs.mean) > FAR_FROM_ZERO * inputs.spread).any())
 
 
+def _take_level_off(graph: _Graph, inputs: InputCoding, x: str, width: int, dtype: type) -> str:
+    """The last inputs are past values. Their mean is called "level"."""
+    is_past = np.arange(width) >= width - inputs.lags
+    mask = graph.constant(is_past, "is_past", dtype)
+    if inputs.log_unit is not None:
+        zero, one = (graph.constant(np.array(own), f"past_{own}", dtype) for own in (0, 1))
+        unit = graph.constant(inputs.log_unit, "past_unit", dtype)
+        units = graph.node(
+            "Div", [graph.node("Max", [x, zero], "past_amounts"), unit], "past_units"
+        )
+        logs = graph.node("Log", [graph.node("Add", [units, one], "past_plus_one")], "past_logs")
+        x = graph.node("Where", [graph.constant(is_past, "is_logged", bool), logs, x], "logged")
+    shares = graph.constant(is_past[:, None] / inputs.lags, "past_shares", dtype)
+    level = graph.node("MatMul", [x, shares], "exact_level")
+    graph.node("Cast", [level], "level", to=TensorProto.FLOAT)
+    return graph.node("Sub", [x, graph.node("Mul", [level, mask], "levels")], "levelled")
+
+
 def _add_inputs(graph: _Graph, inputs: InputCoding, width: int, precise: bool) -> str:
     """The mean is taken off first. Folded into a bias, it would swamp the float32 sum."""
     signal, dtype = "input", np.float64 if precise else np.float32
@@ -66,6 +85,8 @@ def _add_inputs(graph: _Graph, inputs: InputCoding, width: int, precise: bool) -
             for name in ("input", "remainder")
         ]
         signal = graph.node("Add", parts, "whole")
+    if inputs.lags:
+        signal = _take_level_off(graph, inputs, signal, width, dtype)
     if inputs.features is not None:
         places = [graph.constant(np.array([i]), f"index{i + 1}", np.int64) for i in range(width)]
         columns = [graph.node("Gather", [signal, place], f"column_{place}") for place in places]
@@ -108,7 +129,7 @@ LAYER_NODES: dict[type[Layer], Callable[[_Graph, Any, Array, str, str], str]] = 
 }
 
 
-def onnx_bytes(model: Model) -> bytes:
+def onnx_bytes(model: Model, reach: Reach) -> bytes:
     graph, inputs, target, network = _Graph(), model.inputs, model.target, model.network
     names = [column.name for column in inputs.columns] if inputs.features else inputs.names
     precise = _is_far_from_zero(inputs)
@@ -125,6 +146,8 @@ def onnx_bytes(model: Model) -> bytes:
             "Mul", [signal, graph.constant(target.spread, "target_spread")], "sized"
         )
         signal = graph.node("Add", [signal, graph.constant(target.mean, "target_mean")], "placed")
+    if inputs.lags:
+        signal = graph.node("Add", [signal, "level"], "raised")
     if target.log_unit is not None:
         signal = _add_exponential(graph, signal, target.log_unit)
     graph.node("Identity", [signal], "output")
@@ -143,6 +166,8 @@ def onnx_bytes(model: Model) -> bytes:
         ir_version=IR_VERSION,
     )
     metadata: dict[str, Any] = {"inputs": names, "outputs": target.names}
+    near = {inputs.columns[index].name: ends for index, ends in reach.near.items()}
+    metadata["near"] = {name: ends for name, ends in near.items() if name in names}
     metadata["labels"] = target.labels or None
     metadata |= {"threshold": target.threshold} if target.has_two_classes else {}
     helper.set_model_props(proto, {key: json.dumps(value) for key, value in metadata.items()})

@@ -1,20 +1,29 @@
 """A run on one self-contained page of HTML."""
 
 from base64 import b64encode
-from collections.abc import Iterable
+from collections.abc import Iterable, Sequence
 from functools import partial
 from html import escape
 
-from engine.analysis.results import results
+from engine.analysis.assessment import Assessment, assess, final_part
+from engine.analysis.looks import look_at, looks_in_words
+from engine.analysis.results import Results, results
+from engine.analysis.score_history import scores_at
+from engine.analysis.split_words import split_in_words, split_remarks
 from engine.data.sources import kind_of, title_of
+from engine.experiments.comparison import compare
+from engine.experiments.standings import standings
+from engine.files.work import Work
 from engine.phrases import listed
 from engine.plots.axes import Drawing
 from engine.plots.figures import Size, graph_drawing, loss_drawing, main_drawing, render
-from engine.plots.results import draw_results, results_in_words
+from engine.plots.results import draw_other_views, draw_results, views_of
 from engine.settings import OPTIONS, TABLE_OPTIONS, Settings, as_text
 from engine.training.diagnosis import diagnose
-from engine.training.diagnosis.rules import FEWEST_UPDATES
-from engine.training.metrics import evaluate, score_name
+from engine.training.diagnosis.causes import FEWEST_UPDATES
+from engine.training.metrics import lead_name, recall_name, score_name, with_interval
+from engine.training.names import run_names
+from engine.training.parts import PARTS
 from engine.training.run import Run
 
 ALWAYS_LISTED = ("hidden", "activation", "mode", "optimizer", "lr", "seed")
@@ -34,19 +43,20 @@ p {{ margin: .3em 0 }}
 img {{ width: 100% }}
 th {{ text-align: left; font-weight: normal; color: #626c7c; padding-right: 1em;
      vertical-align: top; overflow-wrap: normal }}
+.grid th, .grid td {{ padding: .1em 1.4em .1em 0 }}
 .row {{ display: flex; gap: 1.6em }}
 .row > * {{ flex: 1; min-width: 0 }}
 .note {{ white-space: pre-wrap; background: #f1f3f6; padding: .7em 1em; border-radius: 8px }}
 @media print {{ body {{ margin: 0; font-size: 11px }} }}
 </style>
 <h1>{title}</h1>
-<p>{summary}</p>
+{summary}
 {note}
 <div class="row">
 <section><h2>Data</h2>{data}</section>
 <section><h2>Settings</h2>{settings}</section>
-<section><h2>Scores</h2>{scores}</section>
 </div>
+<h2>Scores</h2>{scores}
 <h2>Findings</h2>{findings}
 <div class="row">
 <section style="flex: 1.45"><h2>Network</h2>{network}</section>
@@ -54,8 +64,9 @@ th {{ text-align: left; font-weight: normal; color: #626c7c; padding-right: 1em;
 </div>
 <div class="row">
 <section><h2>Loss</h2>{loss}</section>
-<section style="flex: 1.45"><h2>Results</h2>{results}</section>
+<section style="flex: 1.45"><h2>Results on the {part} rows</h2>{results}</section>
 </div>
+{more}
 </html>
 """
 
@@ -63,6 +74,15 @@ th {{ text-align: left; font-weight: normal; color: #626c7c; padding-right: 1em;
 def _table(rows: Iterable[tuple[str, object]]) -> str:
     cells = (f"<tr><th>{escape(name)}<td>{escape(str(value))}" for name, value in rows)
     return f"<table>{''.join(cells)}</table>"
+
+
+def _grid(lines: Sequence[Sequence[str]]) -> str:
+    """The first line has the headings."""
+    rows = (
+        "".join(f"<{'td' if at else 'th'}>{escape(cell)}" for cell in line)
+        for at, line in enumerate(lines)
+    )
+    return f'<table class="grid"><tr>{"<tr>".join(rows)}</table>'
 
 
 def _paragraphs(texts: Iterable[str]) -> str:
@@ -76,7 +96,7 @@ def _picture(drawing: Drawing, size: Size, words: str) -> str:
 
 def _settings(run: Run) -> str:
     """Those at the start that matter or are unusual, then each change in mid-run."""
-    settings = run.checkpoints[0].settings
+    settings = run.checkpoints[0].settings.but(threshold=run.settings.threshold)
     kind = kind_of(run.setup.source)
     skipped = {
         *TABLE_OPTIONS,
@@ -88,24 +108,101 @@ def _settings(run: Run) -> str:
     rows = [
         (OPTIONS[name].label, as_text(name, value)) for name, value in settings if name in names
     ]
+    rows += [("Epochs", f"{run.result.epoch:,}")]
     rows += [("Start", "set by hand")] * run.set_by_hand
     return _table([*rows, *((f"At epoch {own.epoch:,.0f}", own.words) for own in run.changes)])
 
 
-def html_report(run: Run, note: str = "") -> str:
-    problem, data = run.problem, run.problem.data
-    scores, found = evaluate(problem, run.network()), results(problem, run.network())
-    figures = {
-        "Training loss": scores.train_loss,
-        "Test loss": scores.test_loss,
-        f"Training {score_name(problem)}": scores.train_score,
-        f"Test {score_name(problem)}": scores.test_score,
+def _scores(parts: Sequence[Assessment]) -> str:
+    problem = parts[0].problem
+    names = {"score": score_name(problem)}
+    if problem.rare_class is not None:
+        names = {
+            "balanced_accuracy": lead_name(problem),
+            "rare_recall": recall_name(problem),
+        } | names
+    lines = [["Rows", *(name[:1].upper() + name[1:] for name in names.values()), "Loss"]]
+    for own in parts:
+        figures = [
+            with_interval(problem, getattr(own.measures, key), getattr(own.intervals, key))
+            for key in names
+        ]
+        lines.append(
+            [
+                f"{len(problem.rows[own.part]):,} {PARTS[own.part]}",
+                *figures,
+                f"{own.measures.loss:.4g}",
+            ]
+        )
+    return _grid(lines) + _paragraphs(["In brackets: the 95% interval."] * (len(parts) > 1))
+
+
+def _classes(found: Results) -> str:
+    part = PARTS[found.assessment.part]
+    return (
+        f"<h2>Each class, in the {part} rows</h2>{_grid(found.confusion.table())}"
+        if found.confusion
+        else ""
+    )
+
+
+def _simple_models(run: Run) -> str:
+    if not run.problem.data.is_sample:
+        return ""
+    try:
+        found = compare(run.setup.adopting(run.settings), run.problem)
+        content = (
+            _paragraphs([found.verdict])
+            + _grid(found.table())
+            + _paragraphs([found.method, *found.notes])
+        )
+    except ValueError as error:
+        content = _paragraphs([str(error)])
+    return f"<h2>Beside simple models</h2>{content}"
+
+
+def _compared_runs(run: Run, work: Work) -> str:
+    """Those on the same data. The run itself may be a copy of one, at an earlier moment."""
+    runs = [
+        own
+        for own in work.runs
+        if own.has_answers
+        and own.problem.data.name == run.problem.data.name
+        and own.latest is not run.latest
+    ]
+    if not runs:
+        return ""
+    runs.append(run)
+    headings, lines = standings(runs, [scores_at(own, own.result) for own in runs])
+    names = [*run_names(runs)[:-1], f"{run_names(runs)[-1]} (this one)"]
+    rows = [
+        [name, *line, f"{own.result.epoch:,}"]
+        for name, line, own in zip(names, lines, runs, strict=True)
+    ]
+    return f"<h2>Runs compared</h2>{_grid([['Run', *headings, 'Epochs'], *rows])}"
+
+
+def _summary(run: Run, final: Assessment, work: Work) -> list[str]:
+    if run.problem.sealed and final.part == "test":
+        return [str(final), looks_in_words(look_at(run.problem, run.network()), work.looks)]
+    in_view = final.part != "train" and run.problem.data.is_sample
+    return [
+        str(final),
+        "These rows were in view all along, so any choice made by them flatters this score."
+        * in_view,
+    ]
+
+
+def html_report(run: Run, work: Work) -> str:
+    problem, data, network = run.problem, run.problem.data, run.network()
+    found = results(problem, network)
+    parts = {
+        part: assess(problem, network, part)
+        for part in ("train", "validation", "test")
+        if len(problem.rows[part])
     }
     about_data = [
-        (
-            "Rows",
-            ", ".join(f"{len(rows):,} {part}" for part, rows in problem.rows.items() if len(rows)),
-        ),
+        ("Rows", " ".join([split_in_words(problem), *split_remarks(problem, run.settings)])),
         ("Inputs", listed([column.title for column in data.inputs], 10)),
         ("Target", listed([column.title for column in data.targets], 10)),
         ("Task", problem.target.task.option),
@@ -113,23 +210,23 @@ def html_report(run: Run, note: str = "") -> str:
     findings = [finding.message for finding in diagnose(run)]
     judged = run.latest.updates >= FEWEST_UPDATES
     all_clear = "Nothing was found wrong." if judged else "There were too few updates to judge by."
+    curves = ""
+    if len(views_of(found)) > 1:
+        curves = _picture(partial(draw_other_views, found=found), (8.4, 2.8), "Curves or residuals")
     return PAGE.format(
         title=escape(run.name or f"A {run.architecture} network on {title_of(run.setup.source)}"),
-        summary=escape(results_in_words(found)),
-        note=f'<p class="note">{escape(note)}</p>' if note.strip() else "",
+        summary=_paragraphs(_summary(run, parts[final_part(problem)], work)),
+        note=f'<p class="note">{escape(work.note)}</p>' if work.note.strip() else "",
         data=_table(about_data),
         settings=_settings(run),
-        scores=_table(
-            [
-                ("Epochs", f"{run.latest.epoch:,}"),
-                *((k, f"{v:.4g}") for k, v in figures.items() if v is not None),
-            ]
-        ),
+        scores=_scores(list(parts.values())),
         findings=_paragraphs([*(findings or [run.stop_in_words() or all_clear]), *data.notes]),
         network=_picture(graph_drawing(run), (6.1, 3.6), "The network graph"),
         boundary=_picture(main_drawing(run), (4.2, 3.6), "The network's answers"),
         loss=_picture(loss_drawing(run), (4.2, 2.8), "The loss curve"),
+        part=PARTS[problem.held_out],
         results=_picture(
             partial(draw_results, found=found), (6.1, 2.8), "Results, and the inputs that matter"
         ),
+        more=curves + _classes(found) + _simple_models(run) + _compared_runs(run, work),
     )

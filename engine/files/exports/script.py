@@ -1,15 +1,18 @@
 """A trained network as a Python script that needs only numpy."""
 
 import ast
+import re
 from collections.abc import Callable
 from dataclasses import fields
 from inspect import getsource
 from pprint import pformat
 from typing import Any
 
-from engine.data import cell_reader, numerals
+from engine.data import calendar_inputs, cell_reader, dates, numerals
 from engine.data.cell_reader import CellReader
+from engine.data.encoding import InputCoding
 from engine.data.features import FEATURES
+from engine.data.reach import Reach
 from engine.data.target import LARGEST_LOG
 from engine.data.task import Task
 from engine.files.exports.writers import writer_for
@@ -34,30 +37,44 @@ predict(rows, rnd=True) gives labels in place of probabilities.
 
 {imports}import numpy as np
 '''
-TABLE_ENCODER = '''
-def encode(rows):
-    """Read the cells, fill the gaps, and give each category its own input."""
-    inputs = []
-    columns = zip(*rows, strict=True)
-    for name, cells, how, typical, seen in zip(INPUTS, columns, READ, TYPICAL, SEEN, strict=True):
+TABLE_READER = '''
+def read(rows):
+    """Each cell as a number or as its category's place, with the gaps filled."""
+    columns = []
+    for name, cells, how, typical, seen in zip(
+        INPUTS, zip(*rows, strict=True), READ, TYPICAL, SEEN, strict=True
+    ):
         values, notes = CellReader(name, **how).read(cells)
-        values = np.where(np.isnan(values), typical, values)
-        if seen and not np.isin(values, seen).all():
+        columns.append(np.where(np.isnan(values), typical, values))
+        if seen and not np.isin(columns[-1], seen).all():
             notes.append(f"{name} has a category not seen in training.")
         for note in notes:
             warn(note, stacklevel=3)
-        inputs += [values == place for place in seen] if seen else [values]
+    return np.column_stack(columns).astype(float)
+
+
+def expand(x):
+    """Give each category its own input, and each date those that it stands for."""
+    inputs = []
+    for values, seen, parts in zip(x.T, SEEN, CALENDAR, strict=True):
+        own = calendar_inputs(values, parts) if parts else values
+        inputs += [values == place for place in seen] if seen else [own]
     return np.column_stack(inputs).astype(float)
 '''
+FAR_CHECK = [
+    "for column, (low, high) in NEAR.items():",
+    "    if ((x[:, column] < low) | (x[:, column] > high)).any():",
+    '        warn(f"{INPUTS[column]} lies far outside the training rows.", stacklevel=2)',
+]
 
 
 def _cell_reading() -> tuple[list[str], list[str]]:
     """The imports and the code with which Heni itself reads a cell, so the two cannot differ."""
-    imports, code = {"from warnings import warn"}, []
-    for module in (numerals, cell_reader):
+    imports, code = set[str](), []
+    for module in (numerals, dates, cell_reader, calendar_inputs):
         source = getsource(module)
         found = [n for n in ast.parse(source).body if isinstance(n, ast.Import | ast.ImportFrom)]
-        imports |= {line for line in map(ast.unparse, found) if "engine" not in line}
+        imports |= {own for own in map(ast.unparse, found) if not re.search("engine|numpy", own)}
         code += [*source.splitlines()[found[-1].end_lineno :], ""]
     return sorted(imports), code
 
@@ -73,14 +90,22 @@ def _constant(name: str, value: object) -> str:
     return f"{name} = " + text.replace("\n", "\n" + " " * (len(name) + 3))
 
 
-def python_script(model: Model) -> str:
-    inputs, target, architecture = model.inputs, model.target, model.network.architecture
-    constants: dict[str, object] = {"INPUTS": [column.name for column in inputs.columns]}
-    body = ["x = np.array(rows, dtype=float)"]
+def _input_steps(inputs: InputCoding, reach: Reach, constants: dict[str, object]) -> list[str]:
+    """From raw rows to the network's inputs. What they name is added to `constants`."""
+    constants |= {"INPUTS": [column.name for column in inputs.columns], "NEAR": reach.near}
+    body = [
+        "x = read(rows)" if inputs.allows_gaps else "x = np.array(rows, dtype=float)",
+        *FAR_CHECK,
+    ]
+    if inputs.lags:
+        past = f"x[:, -{inputs.lags} :]"
+        body += [f"{past} = np.log1p({past}.clip(0) / LOG_UNIT)"] * (inputs.log_unit is not None)
+        body += [f"level = {past}.mean(axis=1, keepdims=True)", f"{past} -= level"]
     if inputs.allows_gaps:
         constants["READ"] = [_how_to_read(column) for column in inputs.columns]
         constants |= {"TYPICAL": inputs.typical.tolist(), "SEEN": list(inputs.seen)}
-        body = ["x = encode(rows)"]
+        constants["CALENDAR"] = [column.calendar for column in inputs.columns]
+        body.append("x = expand(x)")
     if inputs.features is not None:
         made = []
         for feature in map(FEATURES.__getitem__, inputs.features):
@@ -92,6 +117,13 @@ def python_script(model: Model) -> str:
     if inputs.mean is not None and inputs.spread is not None:
         constants |= {"MEAN": inputs.mean.tolist(), "SPREAD": inputs.spread.tolist()}
         body.append("x = (x - MEAN) / SPREAD")
+    return body
+
+
+def python_script(model: Model, reach: Reach) -> str:
+    inputs, target, architecture = model.inputs, model.target, model.network.architecture
+    constants: dict[str, object] = {}
+    body = _input_steps(inputs, reach, constants)
     if target.mean is not None and target.spread is not None:
         constants |= {"TARGET_MEAN": target.mean.tolist(), "TARGET_SPREAD": target.spread.tolist()}
     if target.task is not Task.AMOUNTS:
@@ -109,6 +141,7 @@ def python_script(model: Model) -> str:
     body.append(f"x = {SOFTMAX if output == 'softmax' else ACTIVATIONS[output].code}  # {output}")
     if target.mean is not None:
         body.append("x = x * TARGET_SPREAD + TARGET_MEAN")
+    body += ["x = x + level"] * bool(inputs.lags)
     if target.log_unit is not None:
         constants["LOG_UNIT"] = target.log_unit.tolist()
         body.append(f"x = LOG_UNIT * np.expm1(x.clip(0, {LARGEST_LOG}))")
@@ -119,12 +152,12 @@ def python_script(model: Model) -> str:
         HEAD.format(
             shape=architecture,
             signature=SIGNATURE,
-            imports="\n".join([*imports, "", ""]) if imports else "",
+            imports="\n".join([*imports, "from warnings import warn", "", ""]),
         ),
         *(_constant(*item) for item in constants.items()),
         "",
     ]
-    lines += [TABLE_ENCODER] * inputs.allows_gaps
+    lines += [TABLE_READER] * inputs.allows_gaps
     steps = [
         'if hasattr(rows, "columns"):  # a data frame',
         "    rows = rows[INPUTS].to_numpy(object)",

@@ -12,6 +12,7 @@ import pytest
 import engine
 from engine.files.exports.csv_text import csv_text
 from engine.files.exports.export import PICTURES, export
+from engine.files.work import Work
 from engine.net.activations import ACTIVATIONS
 
 pytestmark = pytest.mark.filterwarnings("ignore:.*not seen in training")
@@ -103,15 +104,15 @@ def test_awkward_names_and_several_targets_export_too(check, awkward, tmp_path):
 
 
 def test_the_report_is_self_contained_and_keeps_text_as_text(awkward, tmp_path):
-    export(awkward.run, tmp_path / "report.html", note="<script>alert(1)</script>")
+    export(awkward.run, tmp_path / "report.html", work=Work(note="<script>alert(1)</script>"))
     tags, words = [], []
     parser = HTMLParser()
     parser.handle_starttag = lambda tag, attributes: tags.append((tag, dict(attributes)))
     parser.handle_data = words.append
     parser.feed((tmp_path / "report.html").read_text("utf-8"))
     assert not {"script", "i", "link"} & {tag for tag, _ in tags}
-    assert [own["src"][:10] for tag, own in tags if tag == "img"] == ["data:image"] * 4
-    for expected in ("<script>alert(1)</script>", NAMES[1], "Test accuracy", "Always guessing"):
+    assert {own["src"][:10] for tag, own in tags if tag == "img"} == {"data:image"}
+    for expected in ("<script>alert(1)</script>", NAMES[1], "test rows", "Always guessing"):
         assert expected in "".join(words)
 
 

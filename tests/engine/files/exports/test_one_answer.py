@@ -7,8 +7,9 @@ import pandas as pd
 import pytest
 
 import engine
+from engine.analysis.other_table import input_names, read_to_predict
 from engine.data.tables.reading import read_pasted
-from engine.files.exports.predictions import input_names, predict_table, read_to_predict
+from engine.files.exports.predictions import predict_table
 from tests.tables import table_file, text_of
 
 pytestmark = pytest.mark.filterwarnings("ignore::UserWarning")

@@ -6,10 +6,11 @@ import pytest
 
 import engine
 from engine import HeniNet
+from engine.analysis.other_table import input_names
 from engine.data.sources import table_of
 from engine.data.tables.reading import read_pasted
 from engine.files.exports.csv_text import csv_text
-from engine.files.exports.predictions import input_names, predict_table
+from engine.files.exports.predictions import predict_table
 from engine.training.run import Run
 from engine.training.setup import Setup
 from tests.examples import XOR_X
