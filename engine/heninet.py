@@ -8,6 +8,10 @@ from warnings import warn
 
 import numpy as np
 
+from engine.analysis.assessment import assess, final_part
+from engine.analysis.forecast import ahead
+from engine.analysis.other_table import read_to_predict
+from engine.analysis.rescoring import assess_on
 from engine.arrays import Array, frozen
 from engine.backprop.update import explain
 from engine.backprop.worksheet import Explanation
@@ -17,12 +21,15 @@ from engine.data.sources import find_source
 from engine.data.tables.table import Table
 from engine.data.task import Task, guess_task
 from engine.disk import is_same_file
+from engine.experiments import comparison
 from engine.experiments.sweep import carry_out, plan
 from engine.files.exports.export import export
 from engine.files.work import Work
 from engine.net.network import Network
 from engine.settings import OPTIONS, make_settings
 from engine.training.by_hand import model_by_hand, rows_by_hand
+from engine.training.diagnosis import diagnose
+from engine.training.diagnosis.finding import Finding
 from engine.training.metrics import Scores, evaluate
 from engine.training.model import Model, unfolded
 from engine.training.problem import prepare
@@ -110,7 +117,7 @@ class HeniNet:
         self, path: str | PathLike[str], what: str | None = None, overwrite: bool = False
     ) -> None:
         """Write a script, an ONNX model, a picture, a CSV or a report, as `heni export` does."""
-        export(self._trained(), path, what, overwrite=overwrite)
+        export(self._trained(), path, what, self._file, overwrite)
 
     def fit(self, X: Any, y: Any) -> "HeniNet":
         """Train afresh. Raises Diverged, with the last finite weights kept, if it runs away."""
@@ -148,6 +155,8 @@ class HeniNet:
         model = self._model()
         one_row = is_one_row(X)
         x, notes = model.inputs.parse(as_rows(X))
+        if self.run and (far := self.run.problem.reach.is_far(x)).any():
+            notes.append(self.run.problem.reach.warning(np.asarray(far.any(axis=0))))
         for note in notes:
             warn(note, stacklevel=2)
         outputs = model.predict(x)
@@ -189,9 +198,29 @@ class HeniNet:
 
     @property
     def scores(self) -> Scores:
-        """The loss, and the accuracy or R², on the training rows and any test rows."""
+        """The loss, and the accuracy or R², on each part of the rows."""
         run = self._trained()
         return evaluate(run.problem, run.network())
+
+    @property
+    def findings(self) -> list[Finding]:
+        """What the diagnosis finds wrong."""
+        return diagnose(self._trained())
+
+    def score(self, table: str | PathLike[str] | None = None) -> dict[str, Any]:
+        """On the test rows, or on another table with answers, as `heni score` does."""
+        run = self._trained()
+        if table is None:
+            return assess(run.problem, run.network(), final_part(run.problem)).facts()
+        found, notes = assess_on(run, read_to_predict(run, table))
+        for note in notes:
+            warn(note, stacklevel=2)
+        return found.facts()
+
+    def forecast(self, steps: int) -> Array:
+        """A series' next values, each built on those before it."""
+        run = self._trained()
+        return ahead(run.model(), run.problem.data, steps)[1]
 
     @property
     def threshold(self) -> float:
@@ -246,6 +275,17 @@ def sweep(
     """Train each combination of values from several seeds, as `heni sweep` does."""
     trials = plan(_setup(data, options), vary or {}, seeds)
     return [outcome.summary() for outcome in carry_out(trials, lambda _share: True)]
+
+
+def compare(
+    data: str | PathLike[str], folds: int | None = None, **options: Any
+) -> list[dict[str, Any]]:
+    """Cross-validate the network beside simple models, as `heni compare` does."""
+    setup = _setup(data, options)
+    found = comparison.compare(setup, setup.prepare(), folds)
+    for note in found.notes:
+        warn(note, stacklevel=2)
+    return found.facts()
 
 
 def _setup(data: str | PathLike[str], options: Mapping[str, Any]) -> Setup:

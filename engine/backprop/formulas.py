@@ -159,10 +159,8 @@ class Formulas:
                 ],
             )
         a, y = update.a[-1][j], update.y[j]
-        error, numbers = (
-            f"{symbol('a', layer, j)} − y_{{{j + 1}}}",
-            f"{self.number(a)} − {self._factor(y)}",
-        )
+        error = f"{symbol('a', layer, j)} − y_{{{j + 1}}}"
+        numbers = f"{self.number(a)} − {self._factor(y)}"
         words = "δ = ∂L/∂z is the neuron's share of the blame."
         if architecture.loss == "cross_entropy":
             words += " With cross-entropy, the output's slope cancels."
@@ -185,11 +183,9 @@ class Formulas:
         if i != BIAS:
             factors = self._product(update.inputs(layer)[i], update.deltas[layer][j])
             line = f"{own} = {_input_symbol(layer, str(i + 1))} {symbol('δ', layer, j)} = {factors}"
-        lines, mean, rows = (
-            [f"{line} = {self.number(each[0])}"],
-            update.gradient[which],
-            update.batch_rows,
-        )
+        lines = [f"{line} = {self.number(each[0])}"]
+        mean = update.gradient[which]
+        rows = update.batch_rows
         words = (
             "A bias's gradient is its neuron's δ."
             if i == BIAS

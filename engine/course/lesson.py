@@ -31,6 +31,7 @@ PanelName = Literal[
     "race",
     "seeds",
     "sweep",
+    "simple",
     "landscape",
     "backprop",
     "layers",

@@ -150,10 +150,8 @@ class Reading:
         if not self.is_regular:
             yield f"The times in {name} are not evenly spaced."
         elif (missing := self.gaps).any():
-            gaps, steps = (
-                counted(int((missing > 0).sum()), "gap"),
-                counted(int(missing.sum()), "step"),
-            )
+            gaps = counted(int((missing > 0).sum()), "gap")
+            steps = counted(int(missing.sum()), "step")
             yield f"{name} has a row each {timing.step}, but for {gaps} of {steps} in all."
 
     def _doubt(self) -> str:
