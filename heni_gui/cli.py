@@ -9,11 +9,12 @@ from collections.abc import Sequence
 from importlib import import_module
 from importlib.metadata import version
 
-COMMANDS = ("train", "inspect", "predict", "sweep", "export")  # modules in heni_gui.commands
+# Modules in heni_gui.commands.
+COMMANDS = ("train", "inspect", "predict", "score", "compare", "sweep", "export")
 BAD_INPUT, INTERRUPTED = 2, 130
 
 
-def make_parser() -> argparse.ArgumentParser:
+def parse(words: list[str]) -> argparse.Namespace:
     parser = argparse.ArgumentParser(
         prog="heni",
         usage="heni [FILE]\n       heni COMMAND ...",
@@ -31,7 +32,9 @@ def make_parser() -> argparse.ArgumentParser:
         )
         module.add_arguments(command)
         command.set_defaults(run=module.run)
-    return parser
+    if words[0] in COMMANDS:  # so that a flag may stand before a name that could be left out
+        return commands.choices[words[0]].parse_intermixed_args(words[1:])
+    return parser.parse_args(words)
 
 
 def has_display() -> bool:
@@ -59,7 +62,7 @@ def main(arguments: Sequence[str] | None = None) -> int:
     try:
         if len(words) < 2 and not any(word in COMMANDS or word[:1] == "-" for word in words):
             return open_window(words[0] if words else None)
-        parsed = make_parser().parse_args(words)
+        parsed = parse(words)
         status = int(parsed.run(parsed))
         sys.stdout.flush()  # here, where a closed pipe is expected
         return status

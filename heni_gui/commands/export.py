@@ -27,7 +27,7 @@ def run(arguments: Namespace) -> int:
         take_threshold(work.latest_run(), arguments),
         arguments.out,
         arguments.what,
-        work.note,
+        work,
         arguments.force,
     )
     tell([f"Saved {arguments.out}"])

@@ -1,27 +1,35 @@
-"""Predict every row of a table, as CSV on standard output."""
+"""Predict every row of a table, or carry a series on, as CSV on standard output."""
 
 import sys
 from argparse import ArgumentParser, Namespace
 
-from engine.files.exports.predictions import predict_table, read_to_predict
-from engine.settings import OPTIONS, READING_OPTIONS
-from heni_gui.commands.shared import add_threshold, take_threshold, tell
+from engine.analysis.other_table import read_to_predict
+from engine.files.exports.predictions import forecast_csv, predict_table
+from heni_gui.commands.shared import add_reading, add_threshold, take_threshold, tell
 
 
 def add_arguments(parser: ArgumentParser) -> None:
     parser.add_argument("file", metavar="RUN.heni")
-    parser.add_argument("table", metavar="TABLE", help="its columns are matched by name")
-    for name in READING_OPTIONS:
-        parser.add_argument(f"--{name}", help=OPTIONS[name].help)
+    parser.add_argument("table", nargs="?", metavar="TABLE", help="its columns are matched by name")
+    parser.add_argument(
+        "--ahead", type=int, metavar="N", help="carry a series N steps past its end"
+    )
+    add_reading(parser)
     add_threshold(parser)
 
 
 def run(arguments: Namespace) -> int:
     from engine.files.loading import load
 
+    if (arguments.table is None) == (arguments.ahead is None):
+        raise ValueError("Name a table to predict or, for a series, give --ahead N in its place.")
     trained = take_threshold(load(arguments.file).trained_run(), arguments)
+    if arguments.table is None:
+        sys.stdout.write(forecast_csv(trained.model(), trained.problem.data, arguments.ahead))
+        tell(["Each forecast builds on those before it, so later ones are less sure."])
+        return 0
     table = read_to_predict(trained, arguments.table, arguments.sheet, arguments.encoding)
-    predictions = predict_table(trained.model(), table, trained.problem.reach)
+    predictions = predict_table(trained.model(), table, trained.problem)
     tell(predictions.notes)
     sys.stdout.write(predictions.csv())
     return 0

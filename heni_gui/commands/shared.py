@@ -4,8 +4,8 @@ import json
 import shlex
 import sys
 from argparse import SUPPRESS, ArgumentParser, BooleanOptionalAction, Namespace
-from collections.abc import Iterable
-from contextlib import suppress
+from collections.abc import Callable, Iterable, Iterator
+from contextlib import contextmanager, suppress
 from io import TextIOBase
 from pathlib import Path
 from typing import Any
@@ -30,7 +30,11 @@ from engine.training.run import Run
 from engine.training.setup import Setup
 
 REPEATABLE = [name for name, option in OPTIONS.items() if isinstance(option.control, Columns)]
-KINDS_OF_DATA = {"generated": "generated data, such as circle", "table": "a table"}
+KINDS_OF_DATA = {
+    "generated": "generated data, such as circle",
+    "table": "a table",
+    "arrays": "arrays",
+}
 
 
 def flag(name: str) -> str:
@@ -162,3 +166,20 @@ def take_threshold(run: Run, arguments: Namespace) -> Run:
     if arguments.threshold is not None:
         run.set_threshold(run.settings.but(threshold=arguments.threshold).threshold)
     return run
+
+
+def add_reading(parser: ArgumentParser) -> None:
+    for name in READING_OPTIONS:
+        parser.add_argument(flag(name), help=OPTIONS[name].help)
+
+
+@contextmanager
+def share_bar() -> Iterator[Callable[[float], bool]]:
+    """Gives a function that shows the share of the work that is done."""
+    with progress_bar(total=100, bar_format="{l_bar}{bar}| {elapsed}<{remaining}") as bar:
+
+        def show(share: float) -> bool:
+            bar.update(int(100 * share) - bar.n)
+            return True
+
+        yield show

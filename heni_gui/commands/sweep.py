@@ -3,6 +3,7 @@
 from argparse import ArgumentParser, Namespace
 from contextlib import suppress
 
+from engine.analysis.split_words import split_in_words
 from engine.experiments.sweep import carry_out, caveat, plan, summary_table, summary_text
 from engine.training.metrics import lead_name, solved_in_words
 from engine.training.parts import PARTS
@@ -12,7 +13,7 @@ from heni_gui.commands.shared import (
     open_work,
     print_json,
     print_rows,
-    progress_bar,
+    share_bar,
     tell,
 )
 
@@ -51,15 +52,9 @@ def run(arguments: Namespace) -> int:
     work = open_work(arguments)
     trials = plan(work.setup, vary, arguments.seeds, work.problem())
     outcomes = []
-    with progress_bar(total=100, bar_format="{l_bar}{bar}| {elapsed}<{remaining}") as bar:
-
-        def proceed(share: float) -> bool:
-            bar.update(int(100 * share) - bar.n)
-            return True
-
-        with suppress(KeyboardInterrupt):  # prints what has finished
-            for outcome in carry_out(trials, proceed):
-                outcomes.append(outcome)
+    with share_bar() as proceed, suppress(KeyboardInterrupt):  # prints what has finished
+        for outcome in carry_out(trials, proceed):
+            outcomes.append(outcome)
     if arguments.json:
         print_json([outcome.summary() for outcome in outcomes])
     elif outcomes:
@@ -70,5 +65,5 @@ def run(arguments: Namespace) -> int:
     if problem.data.is_sample:
         judged = f"{PARTS[problem.held_out]} {lead_name(problem)}"
         meaning = f"Scores are medians over the seeds; lowest and highest are of the {judged}."
-    tell([meaning, caveat(trials)])
+    tell([split_in_words(problem) * problem.data.is_sample, meaning, caveat(trials)])
     return 0 if len(outcomes) == len(trials) else 130

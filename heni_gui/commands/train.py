@@ -9,6 +9,10 @@ from typing import Any
 
 import numpy as np
 
+from engine.analysis.assessment import Assessment, assess, final_part
+from engine.analysis.looks import look_at
+from engine.analysis.score_history import scores_at
+from engine.analysis.split_words import split_in_words, split_remarks
 from engine.data.sources import table_of, title_of
 from engine.data.tables.roles import understand
 from engine.disk import check_destination, is_same_file
@@ -17,7 +21,7 @@ from engine.files.work import SUFFIX
 from engine.plots import PICTURE_SUFFIXES
 from engine.settings import as_text
 from engine.training.diagnosis import diagnose
-from engine.training.metrics import evaluate, score_name
+from engine.training.metrics import lead_name, recall_name, score_name
 from engine.training.run import Run
 from heni_gui.commands.inspect import reading_facts
 from heni_gui.commands.shared import (
@@ -28,6 +32,7 @@ from heni_gui.commands.shared import (
     given_options,
     open_work,
     print_json,
+    print_rows,
     progress_bar,
     tell,
 )
@@ -78,6 +83,8 @@ def run(arguments: Namespace) -> int:
         with suppress(KeyboardInterrupt):  # reports and saves what was learnt so far
             trained.train(show, settings)
 
+    if trained.problem.sealed:
+        work.looks.add(look_at(trained.problem, trained.network()))
     # Files come before words, which may go to a closed pipe.
     if goes_back:
         save_back(work, trained)
@@ -86,15 +93,16 @@ def run(arguments: Namespace) -> int:
         save(work, arguments.save, arguments.force)
     if arguments.plot:
         export(trained, arguments.plot)
-    facts = _facts(trained)
-    findings = [f"{own['message']} ({own['fix']})" for own in facts["findings"]]
+    final = assess(trained.problem, trained.network(), final_part(trained.problem))
+    facts = _facts(trained, final)
+    findings = [own["message"] + f" ({own['fix']})" * bool(own["fix"]) for own in facts["findings"]]
     tell(
         [*facts["notes"], "" if trained.stop == "diverged" else trained.stop_in_words(), *findings]
     )
     if arguments.json:
         print_json(facts)
     else:
-        _print_result(trained, facts)
+        _print_result(trained, final)
     tell(f"Saved {name}" for name in (arguments.save, arguments.plot) if name)
     return DIVERGED if trained.stop == "diverged" else 0
 
@@ -105,7 +113,7 @@ def _digest(arguments: Namespace) -> str:
     return sha256(ascii(asked).encode()).hexdigest()[:16]
 
 
-def _facts(run: Run) -> dict[str, Any]:
+def _facts(run: Run, final: Assessment) -> dict[str, Any]:
     data, target = run.problem.data, run.problem.target
     if table := table_of(run.setup.source):
         facts = reading_facts(understand(table, dict(run.settings)))
@@ -124,11 +132,18 @@ def _facts(run: Run) -> dict[str, Any]:
     findings = [
         {"kind": own.kind, "message": own.message, "fix": _flags(own.fix)} for own in diagnose(run)
     ]
-    scores = evaluate(run.problem, run.network()).by_name()
+    scores = scores_at(run, run.result).by_name()
     return facts | {
         "network": str(run.architecture),
         "epochs": run.latest.epoch,
         **scores,
+        "split": run.problem.split,
+        **{
+            key: value
+            for key, value in final.facts().items()
+            if key not in ("rows", "loss", "score")
+        },
+        "notes": [*facts["notes"], *split_remarks(run.problem, run.settings)],
         "findings": findings,
     }
 
@@ -140,13 +155,30 @@ def _flags(changes: dict[str, Any]) -> str:
         else f"{flag(name)} {as_text(name, value)}"
         for name, value in changes.items()
     ]
-    return "try " + " ".join(words)
+    return " ".join(["try", *words]) if words else ""
 
 
-def _print_result(run: Run, facts: dict[str, Any]) -> None:
+def _print_result(run: Run, final: Assessment) -> None:
+    problem, parts = run.problem, scores_at(run, run.result).parts
     print(f"{title_of(run.setup.source)}: {run.architecture} network, {run.latest.epoch:,} epochs")
-    for part in ("train", "validation", "test"):
-        loss, score = facts[f"{part}_loss"], facts[f"{part}_score"]
-        if loss is not None:
-            scored = "" if score is None else f"  {score_name(run.problem)} {score:.4g}"
-            print(f"{part:10}  loss {loss:<9.4g}{scored}")
+    lines = []
+    for part in (own for own in ("train", "validation", "test") if len(problem.rows[own])):
+        own = parts[part]
+        figures = {"loss": own.loss, score_name(problem): own.score}
+        if problem.rare_class is not None:
+            figures = {
+                lead_name(problem): own.balanced_accuracy,
+                recall_name(problem): own.rare_recall,
+            } | figures
+        lines.append(
+            [
+                part,
+                *(
+                    "" if value is None else f"{name} {value:.4g}"
+                    for name, value in figures.items()
+                ),
+            ]
+        )
+    print_rows(lines)
+    if final.part != "train":
+        print(split_in_words(problem), final, sep="\n")

@@ -73,7 +73,7 @@ def test_inspect_says_how_a_table_is_read(heni):
 
 
 def test_train_save_predict_export_and_train_on(heni, tmp_path):
-    heni("train t.csv --target level --save run.heni")
+    heni("train t.csv --target level --schedule constant --epochs 100 --save run.heni")
     rows = list(csv.DictReader(io.StringIO(heni("predict run.heni t.csv").out)))
     assert [row["prediction"] for row in rows] == [row["level"] for row in rows]
     heni("export run.heni net.py")
@@ -82,7 +82,9 @@ def test_train_save_predict_export_and_train_on(heni, tmp_path):
         heni("export run.heni history.csv")
     assert "holds a table" in heni("export run.heni t.csv", status=2).err
     later = json.loads(heni("train run.heni --json").out)
-    straight = json.loads(heni("train t.csv --target level --epochs 200 --json").out)
+    straight = json.loads(
+        heni("train t.csv --target level --schedule constant --epochs 200 --json").out
+    )
     assert (later["epochs"], later["train_loss"]) == (200, straight["train_loss"])
     assert json.loads(heni("train run.heni --hidden 3 --json").out)["network"] == "3-3-1"
 
@@ -167,7 +169,7 @@ def test_saving_over_other_work_is_refused_before_training(heni, tmp_path, monke
 
 
 def test_a_new_start_on_a_saved_run_keeps_its_split(heni):
-    run = engine.train("iris", epochs=1).run
+    run = engine.train("iris", epochs=1, validation_share=0).run
     rows = run.problem.rows  # as another processor, or an earlier release, split them
     rows["train"], rows["test"] = np.arange(150)[1::2], np.arange(150)[::2]
     save(Work.of(run), "run.heni")
