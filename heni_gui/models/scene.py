@@ -1,18 +1,21 @@
 """What the window shows of the present moment, worked out once for all the views."""
 
-from dataclasses import dataclass, field
+from dataclasses import dataclass, field, replace
 from time import perf_counter
 
 from PySide6.QtCore import QObject, Signal
 
 from engine.analysis.answers import Answers, AnswerSheet
+from engine.analysis.outlook import Forecasts, Outlook
 from engine.analysis.plane import SIDE, Axes, Look, Plane
 from engine.arrays import Array
+from engine.data.dataset import Dataset
 from engine.net.dense_part import Parameter
 from engine.net.network import Network
 from engine.plots.colouring import Colouring
 from engine.training.diagnosis.layer_stats import LayerStats, layer_stats
 from engine.training.metrics import Scores, evaluate
+from engine.training.problem import Problem
 from engine.training.run import Run
 from heni_gui.models.appearance import Appearance
 from heni_gui.models.workspace import QUICK_WORK, Workspace
@@ -41,6 +44,13 @@ class Frame:
     figures: Figures | None = None
     sheet: AnswerSheet | None = None  # with more than two inputs
     answers: Answers | None = None
+    outlook: Outlook | None = None  # where the target has a past
+    forecasts: Forecasts | None = None
+
+
+def is_wide(data: Dataset) -> bool:
+    """Whether a plot over its inputs would leave something out."""
+    return len(data.inputs) > 2 or data.lags > 0
 
 
 class Scene(QObject):
@@ -56,6 +66,7 @@ class Scene(QObject):
         self.axes: Axes | None = None  # chosen by the user
         self.output = 0
         self._slicing = False  # whether a slice of more than two inputs is in view
+        self._test_is_shown = False
         self.hovered: tuple[int, int] | None = None  # a neuron's column and place
         self.selected: Parameter | None = None
         self.pen: int | None = 0  # the class being drawn; None erases
@@ -80,6 +91,11 @@ class Scene(QObject):
     def set_slicing(self, slicing: bool) -> None:
         if slicing != self._slicing:
             self._slicing, self._frame_due = slicing, 0.0
+            self._refresh()
+
+    def show_test(self, shown: bool) -> None:
+        if shown != self._test_is_shown:
+            self._test_is_shown = shown
             self._refresh()
 
     def hover(self, neuron: tuple[int, int] | None) -> None:
@@ -107,62 +123,75 @@ class Scene(QObject):
         self._refresh()
 
     def _refresh(self) -> None:
-        space, theme, axes, output = self._space, self._appearance.theme, self.axes, self.output
+        space, frame = self._space, self.frame
         data, run = space.data, space.run
-        if (
-            space.running
-            and self.frame
-            and self.frame.run is run
-            and (self.job.busy or perf_counter() < self._frame_due)
-        ):
+        is_behind = self.job.busy or perf_counter() < self._frame_due
+        if space.running and frame and frame.run is run and is_behind:
             return
-        if (
-            run is None
-            and not space.error
-            and self.frame
-            and self.frame.colouring.plane.data is data
-        ):
-            self._show(Frame(self.frame.colouring))  # a run is being prepared, on the same data
-            return
-        if data is None:
+        if run is None and not space.error and frame and frame.colouring.plane.data is data:
+            self._show(Frame(frame.colouring))  # a run is being prepared, on the same data
+        elif data is None:
             self._show(None)
-            return
+        else:
+            self._work_out(data, run)
+
+    def _reusable(
+        self, data: Dataset, problem: Problem | None, side: int
+    ) -> tuple[Plane | None, Frame | None]:
+        """The last frame's plane, and that frame itself, as far as they still hold."""
+        if self.frame is None:
+            return None, None
+        colouring, plane = self.frame.colouring, self.frame.colouring.plane
+        if (plane.data, plane.problem, plane.side, plane.axes) != (
+            data,
+            problem,
+            side,
+            self.axes or plane.axes,
+        ):
+            return None, None
+        looks_alike = colouring.theme is self._appearance.theme and colouring.output == self.output
+        return plane, self.frame if looks_alike else None
+
+    def _work_out(self, data: Dataset, run: Run | None) -> None:
+        space, theme, axes, output = self._space, self._appearance.theme, self.axes, self.output
         problem, network = (run.problem, run.network(space.moment)) if run else (None, None)
         cost = run.architecture.cost if run else 0
-        only_tiles = len(data.inputs) > 2 and not self._slicing
-        side = SIDE // 2 if cost > LARGE_COST or only_tiles else SIDE
-        colouring = self.frame.colouring if self.frame else None
-        plane = colouring.plane if colouring else None
-        if plane and (plane.data, plane.problem, plane.side) != (data, problem, side):
-            plane = None
-        if plane and axes and plane.axes != axes:
-            plane = None
-        if colouring and (
-            plane is None or colouring.theme is not theme or colouring.output != output
-        ):
-            colouring = None
-        sheet = self.frame.sheet if self.frame and colouring else None
+        side = SIDE // 2 if cost > LARGE_COST or (is_wide(data) and not self._slicing) else SIDE
+        plane, last = self._reusable(data, problem, side)
         measure = not space.running or perf_counter() >= self._figures_due
         most_rows = ROWS_WHILE_TRAINING if space.running else None
-
+        test_is_shown = self._test_is_shown
         quick = (cost + 200) * (side**2 + 2 * len(data)) < QUICK_WORK
         resting = space.running and not quick
 
         def work(_report: object) -> Frame:
             began = perf_counter()
-            own = colouring or Colouring(plane or Plane(data, problem, axes, side), theme, output)
+            own = (
+                last.colouring
+                if last
+                else Colouring(plane or Plane(data, problem, axes, side), theme, output)
+            )
             if problem is None or network is None:
                 return Frame(own)
-            look, figures = own.plane.look(network), None
-            asked = sheet or (AnswerSheet(problem, own.output) if len(data.inputs) > 2 else None)
-            answers, tiles = asked.answers(network) if asked else None, own.tiles(look, network)
+            look = own.plane.look(network)
+            frame = Frame(own, run, network, look, own.tiles(look, network))
+            if is_wide(data):
+                sheet = (last and last.sheet) or AnswerSheet(problem, own.output)
+                frame = replace(frame, sheet=sheet, answers=sheet.answers(network))
+            if data.lags:
+                outlook = last.outlook if last else None
+                if outlook is None or outlook.asked != test_is_shown:
+                    outlook = Outlook(problem, test_is_shown)
+                frame = replace(frame, outlook=outlook, forecasts=outlook.forecasts(network))
             drawn = perf_counter()
             if measure:
-                scores = evaluate(problem, network, most_rows)
-                figures = Figures(scores, layer_stats(problem, network))
+                figures = Figures(
+                    evaluate(problem, network, most_rows), layer_stats(problem, network)
+                )
+                frame = replace(frame, figures=figures)
                 self._figures_rest = max(FIGURES_EVERY, FIGURES_REST * (perf_counter() - drawn))
             self._frame_due = drawn + resting * REST * (drawn - began)
-            return Frame(own, run, network, look, tiles, figures, asked, answers)
+            return frame
 
         self.job.follow(work, quick)
 

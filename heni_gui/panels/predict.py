@@ -7,6 +7,7 @@ from PySide6.QtCore import QSignalBlocker, Qt
 from PySide6.QtGui import QPixmap
 from PySide6.QtWidgets import QHeaderView, QLabel, QStackedLayout, QTableWidget, QTableWidgetItem
 
+from engine.analysis.other_table import read_to_predict
 from engine.arrays import Array
 from engine.data.dataset import Column
 from engine.data.numerals import is_number
@@ -16,11 +17,11 @@ from engine.files.exports.predictions import (
     Predictions,
     answer_text,
     predict_table,
-    read_to_predict,
 )
 from engine.plots.palette import shades
 from engine.training.model import Model
 from heni_gui.models.bundle import Models
+from heni_gui.views.data.ahead import Ahead
 from heni_gui.views.data.digit_pad import DigitPad
 from heni_gui.views.data.predicted_table import PredictedTable
 from heni_gui.views.network.graph_painter import as_image
@@ -81,8 +82,13 @@ class PredictPanel(Panel):
         Bars(self._shares, models.appearance, 2)
         tip = "Predict every row of a file, matching its columns by name."
         self._whole = button("Predict a table…", "predict_table", tip, self._predict_table)
+        self._ahead = Ahead(models)
         answer = column(
-            row((self._answer, 1), self._whole), self._remark, (self._shares, 1), spacing=2
+            row((self._answer, 1), self._whole),
+            self._remark,
+            (self._shares, 1),
+            (self._ahead, 1),
+            spacing=2,
         )
         self._table = PredictedTable(models)
         self._pages = QStackedLayout(self)
@@ -133,10 +139,13 @@ class PredictPanel(Panel):
             self._inputs.setItem(index // self._across, index % self._across * 2 + 1, item)
         # The answer is worked out from this text, so the user's own numbers keep every digit.
         made_up = self.space.data is not None and self.space.data.origin == "generated"
+        usual_row = model.inputs.typical
+        if self.space.data is not None and self.space.data.lags:  # typical values are no history
+            usual_row = np.where(np.isnan(self.space.data.x[-1]), usual_row, self.space.data.x[-1])
         self._set_values(
             [
-                own.show(usual) if own.labels or made_up else exact(usual)
-                for own, usual in zip(columns, model.inputs.typical, strict=True)
+                own.show(usual) if own.labels or own.dates or made_up else exact(usual)
+                for own, usual in zip(columns, usual_row, strict=True)
             ]
         )
 
@@ -191,6 +200,8 @@ class PredictPanel(Panel):
         self._remark.setText(remark)
         self._remark.setVisible(bool(remark))
         self._shares.fill_rows(["Output", "Value", ""] if lines else [], lines)
+        self._ahead.refresh()
+        self._shares.setVisible(self._ahead.isHidden())
 
     def _show_weights(self) -> None:
         frame, (down, across) = self.models.scene.frame, WEIGHT_PICTURES
@@ -220,7 +231,7 @@ class PredictPanel(Panel):
             return
 
         def predict() -> Predictions:
-            return predict_table(run.model(), read_to_predict(run, source), run.problem.reach)
+            return predict_table(run.model(), read_to_predict(run, source), run.problem)
 
         def show(predictions: Predictions) -> None:
             self._table.show_predictions(predictions, source, run.latest.epoch)

@@ -5,6 +5,7 @@ from collections.abc import Callable
 from PySide6.QtCore import QSize, Qt
 from PySide6.QtWidgets import QLabel, QSizePolicy, QToolButton
 
+from engine.analysis.split_words import split_name
 from engine.data.sources import kind_of, title_of
 from engine.phrases import counted
 from heni_gui.models.bundle import Models
@@ -42,6 +43,8 @@ class DataCard(QToolButton):
         sizes = (
             [] if data is None else [counted(len(data), "row"), counted(len(data.inputs), "input")]
         )
+        if space.run and space.run.problem.data.is_sample:
+            sizes[1] = split_name(space.run.problem)
         self._size.say(" · ".join(sizes))
         name = source if isinstance(source, str) else kind_of(source)
         if (name, appearance.theme) != self._drawn:

@@ -14,6 +14,7 @@ from PySide6.QtWidgets import (
 )
 
 from engine.data.sources import Source, table_of
+from engine.data.tables.clock import date_orders
 from engine.data.tables.roles import Understanding, understand
 from engine.data.tables.table import Table
 from engine.phrases import listed
@@ -36,7 +37,7 @@ from heni_gui.views.widgets.grid import Grid, tidy
 
 NAME, ROLE, KIND, WHY = range(4)
 ROLES = {"input": "Input", "target": "Target", "ignored": "Left out"}
-KINDS = {"number": "Number", "category": "Category"}
+KINDS = {"number": "Number", "category": "Category", "date": "Date"}
 LISTS = {"Input": "use", "Left out": "ignore", "Number": "numeric", "Category": "categorical"}
 SHORT_NAME = 18  # letters that are sure to fit on one line
 PLAIN = Qt.ItemFlag.ItemIsEnabled | Qt.ItemFlag.ItemIsSelectable
@@ -157,6 +158,10 @@ class TableDialog(QDialog):
         if item.text() == ROLES["target"]:
             targets += (name,)
             self._options["ignore"] = tuple(n for n in self._options["ignore"] if n != name)
+        elif item.text() == KINDS["date"]:
+            for option in ("numeric", "categorical"):
+                self._options[option] = tuple(n for n in self._options[option] if n != name)
+            self._put_in("use", name)
         elif targets:
             self._put_in(LISTS[item.text()], name)
         self._options["target"] = targets or self._reading.targets  # no new guess may move it
@@ -173,6 +178,12 @@ class TableDialog(QDialog):
             if own.undecided:
                 self._put_in("numeric", own.name)
         self._show()
+
+    def _kinds_of(self, line: int) -> list[str]:
+        is_dated = self._reading.columns[line].kind == "date" or date_orders(
+            self._table.columns[line]
+        )
+        return [text for kind, text in KINDS.items() if kind != "date" or is_dated]
 
     def _set_cell(self, line: int, index: int, text: str, choices: Iterable[str] = ()) -> None:
         item = self._columns.item(line, index)
@@ -203,12 +214,7 @@ class TableDialog(QDialog):
                 if before is None or before.columns[line] != own or line == edited:
                     self._set_cell(line, NAME, own.name)
                     self._set_cell(line, ROLE, ROLES[own.role], ROLES.values())
-                    self._set_cell(
-                        line,
-                        KIND,
-                        KINDS.get(own.kind, "Date"),
-                        KINDS.values() if own.kind in KINDS else (),
-                    )
+                    self._set_cell(line, KIND, KINDS[own.kind], self._kinds_of(line))
                     self._set_cell(line, WHY, own.reason)
         self._fit_lines()
         counts = [f"{name} ({count:,})" for name, count in (reading.classes or {}).items()]

@@ -44,8 +44,8 @@ class LiveCanvas(FigureCanvasQTAgg):
         return self._background is None
 
     def plot_in(self, theme: Theme, make: Callable[[Figure, Theme], P]) -> P:
-        """The canvas's plot, which is made on first use and again for a new theme."""
-        if self.plot is None or theme != self._theme:
+        """The canvas's plot, which is made on first use and again for a new theme or kind."""
+        if type(self.plot) is not make or theme != self._theme:
             for axes in self.figure.axes:
                 axes.remove()  # far quicker than clearing the figure, which rebuilds each first
             self.figure.set_facecolor(theme.card)

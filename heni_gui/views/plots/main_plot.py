@@ -1,4 +1,4 @@
-"""The main plot: the boundary or, with more than two inputs, answers against the truth."""
+"""The main plot: the boundary, answers against the truth, or a series with its forecast."""
 
 from matplotlib.figure import Figure
 from PySide6.QtCore import Qt
@@ -7,9 +7,11 @@ from PySide6.QtWidgets import QFrame, QStackedLayout
 from engine.plots.answers import AnswersPlot
 from engine.plots.boundary import BoundaryPlot
 from engine.plots.colouring import Colouring
-from engine.plots.figures import BOUNDARY_SIZE, answers_drawing
+from engine.plots.figures import BOUNDARY_SIZE, LOSS_SIZE, answers_drawing, forecast_drawing
+from engine.plots.forecast import ForecastPlot
 from engine.plots.palette import Theme
 from heni_gui.models.bundle import Models
+from heni_gui.models.scene import Frame, is_wide
 from heni_gui.views.plots.boundary import BoundaryCanvas
 from heni_gui.views.plots.canvas import LiveCanvas
 from heni_gui.views.plots.pictures import Picture, offer_picture
@@ -25,7 +27,11 @@ from heni_gui.views.widgets.basics import (
     switch,
 )
 
-VIEWS = {"answers": "Answers against the truth", "slice": "Two-column slice"}
+VIEWS = {
+    "forecast": "Forecast",
+    "answers": "Answers against the truth",
+    "slice": "Two-column slice",
+}
 
 
 class MainPlot(QFrame):
@@ -75,11 +81,10 @@ class MainPlot(QFrame):
         self._show()
 
     @property
-    def _wants_answers(self) -> bool:
-        colouring = self._colouring
-        return bool(
-            colouring and len(colouring.plane.data.inputs) > 2 and self._view.value() == "answers"
-        )
+    def _wanted(self) -> str:
+        """One of VIEWS."""
+        is_free = self._colouring is not None and is_wide(self._colouring.plane.data)
+        return str(self._view.value()) if is_free else "slice"
 
     def _tell_view(self) -> None:
         self._models.scene.set_slicing(self._view.value() == "slice")
@@ -88,7 +93,7 @@ class MainPlot(QFrame):
         across, up = (picker.value() for picker in self._pickers)
         if across == up and self._colouring:  # the one that was not touched gives way
             across, up = self._colouring.plane.axes[::-1]
-        axes = None if self._view.isHidden() else (across, up)
+        axes = None if self._axes.isHidden() else (across, up)
         self._models.scene.set_view(axes, self._output.value() or 0)
 
     def _show_points(self) -> None:
@@ -108,18 +113,12 @@ class MainPlot(QFrame):
             self._colouring = frame.colouring
             self._show_choices()
             return
-        if self._wants_answers and not scene.hovered:
-            sheet = frame.sheet if frame else None
-            answers = self.answers_canvas.plot_in(self._models.appearance.theme, AnswersPlot)
-            self._canvases.setCurrentWidget(self.answers_canvas)
-            self.answers_canvas.refresh(answers.show(sheet, frame.answers if frame else None))
-            self._caption.say(sheet.in_words if sheet else "")
+        if self._wanted != "slice" and not scene.hovered:
+            self._show_answers(frame)
             return
         self._canvases.setCurrentWidget(self.canvas)
-        before, plot = (
-            self.canvas.plot,
-            self.canvas.plot_in(self._models.appearance.theme, BoundaryPlot),
-        )
+        before = self.canvas.plot
+        plot = self.canvas.plot_in(self._models.appearance.theme, BoundaryPlot)
         if self._colouring and (self._colouring is not self._sliced or plot is not before):
             self._sliced = self._colouring
             if plot.set_data(self._colouring, self._test.isChecked()):
@@ -135,21 +134,34 @@ class MainPlot(QFrame):
         of_neuron = "One neuron's output. " * bool(scene.hovered)
         self._caption.say(of_neuron + colouring.plane.held_in_words() if colouring else "")
 
+    def _show_answers(self, frame: Frame | None) -> None:
+        canvas, theme = self.answers_canvas, self._models.appearance.theme
+        self._canvases.setCurrentWidget(canvas)
+        if self._wanted == "forecast":
+            outlook, forecasts = (frame.outlook, frame.forecasts) if frame else (None, None)
+            canvas.refresh(canvas.plot_in(theme, ForecastPlot).show(outlook, forecasts))
+            self._caption.say(outlook.in_words if outlook else "")
+        else:
+            sheet, answers = (frame.sheet, frame.answers) if frame else (None, None)
+            canvas.refresh(canvas.plot_in(theme, AnswersPlot).show(sheet, answers))
+            self._caption.say(sheet.in_words if sheet else "")
+
     def _show_choices(self) -> None:
         colouring = self._colouring
         if colouring is None:
             return
         plane, data = colouring.plane, colouring.plane.data
-        is_wide = len(data.inputs) > 2
+        wide = is_wide(data)
         if data.inputs != self._inputs:
             self._inputs = data.inputs
-            self._view.offer(VIEWS, "answers")
-        is_slice = not self._wants_answers
-        self._title.setHidden(is_wide)
-        self._view.setVisible(is_wide)
-        self._caption.setVisible(is_wide)
-        self._axes.setVisible(is_wide and is_slice)
-        if is_wide:
+            views = {name: own for name, own in VIEWS.items() if name != "forecast" or data.lags}
+            self._view.offer(views, next(iter(views)))
+        is_slice = self._wanted == "slice"
+        self._title.setHidden(wide)
+        self._view.setVisible(wide)
+        self._caption.setVisible(wide)
+        self._axes.setVisible(is_slice and len(data.inputs) > 2)
+        if len(data.inputs) > 2:
             names = {index: part.title for index, part in enumerate(data.inputs)}
             for picker, chosen in zip(self._pickers, plane.axes, strict=True):
                 picker.offer(names, chosen)
@@ -167,7 +179,9 @@ class MainPlot(QFrame):
         frame, hard, test = self._models.scene.frame, self._hard.isChecked(), self._test.isChecked()
         if frame is None:
             return None
-        if self._wants_answers and frame.sheet and frame.answers:
+        if self._wanted == "forecast" and frame.outlook and frame.forecasts:
+            return forecast_drawing(frame.outlook, frame.forecasts), LOSS_SIZE
+        if self._wanted == "answers" and frame.sheet and frame.answers:
             return answers_drawing(frame.sheet, frame.answers), BOUNDARY_SIZE
 
         def draw(figure: Figure, theme: Theme) -> None:

@@ -55,7 +55,7 @@ def test_from_a_dropped_file_to_a_saved_prediction(user, fruit, files, tmp_path)
     assert user.cells("preview")[0][4] == "=1+1"
     user.click("use_table")
     user.train()
-    assert user.text("score") == "100.0% · test 100.0%"
+    assert user.text("score") == "100.0% · validation 100.0%"
     user.choose("main_view", "Two-column")
     assert "shade is held at" in user.text("held")
 
@@ -160,7 +160,7 @@ def test_cells_can_be_pasted(user):
     user.settle()
     assert (user.text("data_title"), user.text("data_size")) == (
         "Pasted table",
-        "120 rows · 3 inputs",
+        "120 rows · split at random",
     )
 
 

@@ -14,9 +14,9 @@ def test_many_inputs_start_as_answers_against_the_truth_and_move_in_training(use
     for _ in range(2):
         run = user.space.run
         right, wrong = (len(own.get_xdata()) for own in marks(user))
-        assert right + wrong == len(run.problem.rows["test"])
+        assert right + wrong == len(run.problem.rows["validation"])
         assert right / (right + wrong) == pytest.approx(
-            evaluate(run.problem, run.network()).test_score
+            evaluate(run.problem, run.network()).validation_score
         )
         user.train()
     assert right > 10 * wrong
@@ -31,7 +31,7 @@ def test_amounts_are_drawn_as_predicted_against_actual(user):
     user.space.change("target", target="1")
     user.settle()
     user.train()
-    data, rows = user.space.data, user.space.run.problem.rows["test"]
+    data, rows = user.space.data, user.space.run.problem.rows["validation"]
     actual, predicted = marks(user)[0].get_data()
     assert np.array_equal(actual, data.y[rows, 0])
     np.testing.assert_allclose(predicted, user.space.run.model().predict(data.x[rows])[:, 0])
