@@ -22,15 +22,16 @@ PANELS = {
     "functions": ("Functions", "The activations and their derivatives."),
     "runs": ("Runs", "Compare the runs that you have trained, and bring one back."),
     "race": ("Race", "Race gradient modes, activations, optimizers or rates."),
-    "seeds": ("Seeds", "Train from a hundred starts, and see how many learn it."),
+    "seeds": ("Seeds", "Train from a hundred starts, and see how much is luck."),
     "sweep": ("Sweep", "Try several values of one or two options."),
+    "simple": ("Simple models", "See whether the network beats a line, neighbours or a forest."),
     "note": ("Note", "A note that is saved with your work."),
 }
 TABS = {
     "data": ("data",),
     "results": ("results", "predict"),
     "inside": ("backprop", "layers", "landscape", "functions"),
-    "compare": ("runs", "race", "seeds", "sweep"),
+    "compare": ("runs", "race", "seeds", "sweep", "simple"),
     "note": ("note",),
 }
 TAB_OF = {name: tab for tab, names in TABS.items() for name in names}
