@@ -165,6 +165,8 @@ class FileCommands(QObject):
         ):
             # The dialog has asked about replacing a file, but it does not know the run's table.
             overwrite = path.name != title_of(run.setup.source)
-            self._models.write(
-                path, partial(export, run, path, what, self._document.note, overwrite)
-            )
+            if what == "report":  # which gives the test score
+                self._document.ask_for_test_score()
+                self._models.space.noticed.emit("Making the report…")
+            work = self._document.work()
+            self._models.write(path, partial(export, run, path, what, work, overwrite))

@@ -42,11 +42,9 @@ class MainWindow(QMainWindow):
         self._may_close = False
 
         self._sidebar = Sidebar(models, self.files.choose_data, self.files.preview)
-        self.network, self.main_plot, self.loss = (
-            NetworkCard(models),
-            MainPlot(models),
-            LossView(models),
-        )
+        self.network = NetworkCard(models)
+        self.main_plot = MainPlot(models)
+        self.loss = LossView(models)
         self._advice = AdviceLine(models)
         self._middle = middle = column((self.network, 1), self._advice, spacing=GAP)
         self._split = QSplitter(Qt.Orientation.Vertical, handleWidth=GAP, childrenCollapsible=False)

@@ -34,6 +34,7 @@ class Advice(QObject):
 
     def _schedule(self) -> None:
         if not self._space.running:
+            self.job.discard()  # it may be trying fixes for another moment
             self._timer.start(AT_REST)
         elif not self._timer.isActive():
             self._timer.start(WHILE_TRAINING)
@@ -41,7 +42,7 @@ class Advice(QObject):
     def _diagnose(self) -> None:
         run = self._space.run_so_far()
         if run and (run.latest.updates or run.stop):
-            self.job.follow(lambda _report: diagnose(run))
+            self.job.follow(lambda report: diagnose(run, report))
         else:
             self._forget()
 

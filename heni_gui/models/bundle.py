@@ -35,6 +35,8 @@ class Models:
         self.document = Document(space, self.queue, self.race, sweeps)
         self.tutor = Tutor(space, self.scene, self.advice, self.backprop, self.race, self.seeds)
         self.document.replaced.connect(self.tutor.end)
+        for signal in (self.document.test_asked, space.moment_changed, space.running_changed):
+            signal.connect(lambda: self.scene.show_test(self.document.test_is_asked))
 
     def write(self, path: Path, task: Callable[[], object], remark: str = "") -> None:
         """Run a task that writes `path`, unless that is a file which the window has read."""

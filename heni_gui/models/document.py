@@ -8,6 +8,7 @@ from pathlib import Path
 import numpy as np
 from PySide6.QtCore import QObject, Signal
 
+from engine.analysis.looks import Look, look_at
 from engine.data.dataset import Dataset
 from engine.data.sources import Source
 from engine.data.synthetic import truth_table
@@ -39,12 +40,14 @@ class _State:
 
     made: object  # by the user: never lost without asking
     by_hand: Network | None
+    looks: frozenset[Look]
     play: object
     seconds: float  # of training
 
 
 class Document(QObject):
     changed = Signal()
+    test_asked = Signal()
     replaced = Signal()  # by New or Open
     export_asked = Signal(str)  # by a panel, for one of the kinds in the Export menu
     would_replace = Signal(object, object)  # what a save would destroy, and how to insist
@@ -59,6 +62,7 @@ class Document(QObject):
         self._stamp: Stamp | None = None
         self.note = ""
         self.own_data: dict[str, Dataset] = {}  # the last drawn rows, and the last typed ones
+        self.looks: frozenset[Look] = frozenset()  # at test scores
         self.left_out_columns = False  # whether to save them
         self._saved: _State | None = self._state()
         space.setup_changed.connect(self._keep_own_data)
@@ -76,6 +80,7 @@ class Document(QObject):
             or now.made != saved.made
             or now.seconds - saved.seconds > PLAY_SECONDS
             or (self.path is not None and now.by_hand is not saved.by_hand)
+            or (self.path is not None and now.looks != saved.looks)
         )
 
     @property
@@ -105,7 +110,7 @@ class Document(QObject):
             [outcome for outcome in outcomes if _is_own(outcome.trial.setup.source)],
         )
         play = space.latest_setup, space.run.latest.updates if space.run else 0, outcomes
-        return _State(made, space.latest_setup.start, play, self._effort.seconds)
+        return _State(made, space.latest_setup.start, self.looks, play, self._effort.seconds)
 
     @property
     def changed_on_disk(self) -> bool:
@@ -114,6 +119,24 @@ class Document(QObject):
 
     def toggle_left_out_columns(self) -> None:
         self.left_out_columns = not self.left_out_columns
+
+    @property
+    def look(self) -> Look | None:
+        """What it would be to ask for the test score now, where that has to be asked for."""
+        run = self._space.run
+        if run is None or not (run.problem.sealed and len(run.problem.rows["test"])):
+            return None
+        return look_at(run.problem, run.network(self._space.moment))
+
+    @property
+    def test_is_asked(self) -> bool:
+        return bool(self.looks) and not self._space.running and self.look in self.looks
+
+    def ask_for_test_score(self) -> None:
+        if (look := self.look) and look not in self.looks:
+            self.looks |= {look}
+            self.test_asked.emit()
+            self.changed.emit()
 
     def set_note(self, note: str) -> None:
         self.note = note
@@ -135,6 +158,7 @@ class Document(QObject):
             list(self.own_data.values()),
             self.left_out_columns,
             {name: SweepResult(own.trials, own.outcomes) for name, own in self._sweeps.items()},
+            set(self.looks),
             path=self.path,
             stamp=self._stamp,
         )
@@ -152,7 +176,7 @@ class Document(QObject):
     def take_up(self, work: Work, path: Path | None, saved: bool = True) -> None:
         self.path, self._stamp, self.note = path, work.stamp if path else None, work.note
         self.own_data = {data.origin: data for data in work.own_data}
-        self.left_out_columns = work.left_out_columns
+        self.left_out_columns, self.looks = work.left_out_columns, frozenset(work.looks)
         self._race.clear()
         for name, sweep in self._sweeps.items():
             sweep.take_up(work.sweeps.get(name, SweepResult()))

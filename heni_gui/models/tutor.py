@@ -122,12 +122,10 @@ class Tutor(QObject):
             self._begin_step()
 
     def _facts(self) -> dict[str, Any]:
-        space, race, figures, frame = (
-            self._space,
-            self._race,
-            self._scene.figures,
-            self._scene.frame,
-        )
+        space = self._space
+        race = self._race
+        figures = self._scene.figures
+        frame = self._scene.frame
         run, moment, settings = space.run, space.moment, space.setup.settings
         if not (run and moment and figures and frame and frame.run is run and self.lesson):
             return {}

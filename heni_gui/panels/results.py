@@ -5,28 +5,27 @@ from functools import partial
 from PySide6.QtGui import QHideEvent
 
 from engine.analysis.results import Results, results
-from engine.data.dataset import Dataset
-from engine.plots.results import draw_results, results_in_words
+from engine.plots.results import draw_results, views_of
 from heni_gui.models.bundle import Models
+from heni_gui.views.data.final_scores import FinalScores
 from heni_gui.views.plots.static_plot import StaticPlot
-from heni_gui.views.widgets.basics import Line, button, choice, column, row
+from heni_gui.views.widgets.basics import Line, button, choice, column, label, row
 from heni_gui.views.widgets.grid import Grid
 from heni_gui.views.widgets.panel import UNTRAINED, Panel
+from heni_gui.views.widgets.threshold import Threshold
 
 INPUTS_LISTED = 12  # beside a wrong row, as far as there is room: those that matter most first
 
 
-def _share(value: float | None) -> str:
-    return "–" if value is None else f"{value:.0%}"
-
-
 class ResultsPanel(Panel):
     def __init__(self, models: Models) -> None:
-        super().__init__(models, delay=100)
-        self._summary = Line(name="results_summary")
+        super().__init__(models, delay=60)
+        self._summary = label(name="results_summary", wrap=True)
+        self._final = FinalScores(models)
         self._plot = StaticPlot(
             models, "results", "The answers against the truth, and the inputs that matter"
         )
+        self._view = choice("results_view", "Plot", "What the second plot shows.", self._draw, 14)
         self._listing = choice(
             "results_list", "List", "What the table lists.", self._show_table, 12
         )
@@ -34,58 +33,70 @@ class ResultsPanel(Panel):
             "results_table", "Results", "Each class, the worst rows, or the inputs.", fits=True
         )
         self._note = Line("small", "importance_note")
-        self._found: tuple[Results, Dataset] | None = None
+        self._found: Results | None = None
+        self._moment: object = None  # that they are of
         self._job = models.new_job()
         self._job.finished.connect(self._show)
-        tip = "Save these results, with the plots and the settings, as one page."
+        tip = "Save these results, with the test score, the plots and the settings, as one page."
         ask = partial(models.document.export_asked.emit, "report")
-        top = row((self._summary, 1), button("Save a report…", "save_report", tip, ask))
-        left, right = (
-            column((self._plot, 1), self._note, spacing=0),
-            column(self._listing, (self._table, 1), spacing=2),
+        buttons = row(
+            *self._final.buttons, button("Save a report…", "save_report", tip, ask), spacing=4
         )
-        self.setLayout(column(top, (row((left, 3), (right, 2), spacing=10), 1)))
+        choices = row((Threshold(self.space), 3), (self._note, 2), self._view, spacing=12)
+        left = column((self._plot, 1), choices, spacing=2)
+        right = column(buttons, (self._table, 1), self._listing, spacing=2)
+        body = row((left, 13), (right, 7), spacing=10)
+        self.setLayout(column(self._summary, self._final, (body, 1), spacing=2))
         self.follow_at_rest()
-        self.follow(self.space.names_changed)
+        self.space.names_changed.connect(self._forget)
+
+    def _forget(self) -> None:
+        self._moment = None
+        self.outdate()
 
     def refresh(self) -> None:
-        run = self.space.run
+        run, moment = self.space.run, self.space.moment
+        self._final.refresh()
         if run is None or self.space.running:
             self._job.discard()
             self._found = None
             self._show_table()
-            self._summary.say("")
+            self._summary.setText("")
             self._note.say("")
             self._plot.say(
                 "The results are worked out when training rests." if run else "There is no run."
             )
             return
-        problem, network = run.problem, run.network(self.space.moment)
-        self._job.start(lambda report: (results(problem, network, report), problem.data))
+        problem, network = run.problem, run.network(moment)
+        earlier = self._found if moment is self._moment else None  # only the threshold has moved
+        self._job.start(lambda report: (results(problem, network, report, earlier), moment))
 
-    def _show(self, shown: tuple[Results, Dataset]) -> None:
-        self._found, found = shown, shown[0]
-        self._summary.say(
-            "Not trained yet. " * self.space.shows_random_weights + results_in_words(found)
-        )
+    def _show(self, shown: tuple[Results, object]) -> None:
+        self._found, self._moment = found, _ = shown
+        self._summary.setText("Not trained yet. " * self.space.shows_random_weights + str(found))
         self._note.say(UNTRAINED if self.space.shows_random_weights else found.importance_note)
-        self._plot.show_drawing(partial(draw_results, found=found))
+        self._note.setVisible(bool(self._note.text()))
+        self._view.offer(views_of(found)).setVisible(self._view.count() > 1)
         lists = {"mistakes": "Rows most wrong", "inputs": "Inputs that matter"}
         self._listing.offer(({"classes": "Each class"} if found.confusion else {}) | lists)
+        self._draw()
         self._show_table()
+
+    def _draw(self) -> None:
+        if self._found:
+            self._plot.show_drawing(
+                partial(draw_results, found=self._found, view=self._view.value())
+            )
 
     def _show_table(self) -> None:
         if self._found is None:
             self._table.fill_rows([], [])
             return
-        (found, data), listing = self._found, self._listing.value()
-        self._table.spare_columns = 0
+        found, listing = self._found, self._listing.value()
+        data, self._table.spare_columns = found.assessment.problem.data, 0
         if listing == "classes" and found.confusion:
-            lines = [
-                [c.label, _share(c.precision), _share(c.recall), f"{c.count:,}"]
-                for c in found.confusion.classes
-            ]
-            self._table.fill_rows(["Class", "Precision", "Recall", "Rows"], lines)
+            headings, *lines = found.confusion.table()
+            self._table.fill_rows(headings, lines)
         elif listing == "inputs":
             lines = [[own.name, f"{own.drop:z.3f} ± {own.spread:.3f}"] for own in found.importances]
             self._table.fill_rows(["Input", "Score lost"], lines)

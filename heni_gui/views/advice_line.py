@@ -88,11 +88,9 @@ class AdviceLine(QFrame):
         return kept and f"Your own settings were kept in place of this data's preset: {kept}."
 
     def _show(self) -> None:
-        space, findings, reading = (
-            self._models.space,
-            self._models.advice.findings,
-            self._models.tables.job.busy,
-        )
+        space = self._models.space
+        findings = self._models.advice.findings
+        reading = self._models.tables.job.busy
         stopped = (
             space.run.stop_in_words() if space.run and not (space.running or space.rewound) else ""
         )
@@ -108,6 +106,6 @@ class AdviceLine(QFrame):
             self._bar.reset()
         self._bar.setVisible(reading)
         self._cancel.setVisible(reading)
-        self._fix.setVisible(bool(findings or carried) and not urgent)
+        self._fix.setVisible(bool(findings[0].fix if findings else carried) and not urgent)
         self._dismiss.setVisible(not reading and words != space.error)
         self.setVisible(bool(words))

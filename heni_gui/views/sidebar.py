@@ -63,7 +63,8 @@ class Sidebar(QFrame):
         self._area = scrolling(box(content))
         self._area.setHorizontalScrollBarPolicy(Qt.ScrollBarPolicy.ScrollBarAlwaysOff)
         self.setLayout(column(self._area, margin=2))
-        space.setup_changed.connect(self._follow_data)
+        for signal in (space.setup_changed, space.run_changed):
+            signal.connect(self._follow_data)
         models.tutor.started.connect(lambda: self._area.verticalScrollBar().setValue(0))
         self._follow_data()
 
@@ -84,7 +85,9 @@ class Sidebar(QFrame):
         setup = self._models.space.setup
         is_generated = kind_of(setup.source) == "generated"
         has_columns = kind_of(setup.source) == "table" and not isinstance(setup.source, Dataset)
-        can_redraw = is_generated or setup.settings.sets_rows_aside
+        run = self._models.space.run
+        by_time = run is not None and run.problem.split == "time"
+        can_redraw = is_generated or (setup.settings.sets_rows_aside and not by_time)
         self._regenerate.setText("Regenerate" if is_generated else "Split again")
         self._regenerate.setHidden(not can_redraw)
         self._columns.setHidden(not has_columns)

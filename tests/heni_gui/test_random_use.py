@@ -38,6 +38,7 @@ from heni_gui.views.widgets import dialogs
 from heni_gui.views.widgets.cell_styles import CHOICES
 from heni_gui.views.widgets.controls import OptionChoice, OptionCount, OptionNumber
 from tests.driver import LEFT, Driver, Key, spin
+from tests.tables import series_file
 
 ACTIONS, SEED = int(os.environ.get("HENI_ACTIONS", 300)), int(os.environ.get("HENI_SEED", 0))
 KEYS = [
@@ -71,11 +72,13 @@ class Walk:
         self.random, self.folder, self.user = Random(SEED), folder, Driver()
         self.recent = deque(maxlen=25)
         (folder / "table.csv").write_text(TABLE)
+        series_file(folder / "series.csv", 60)
         (folder / "junk.heni").write_text("junk")
 
     def file_to_open(self, *_):
         names = [
             "table.csv",
+            "series.csv",
             "junk.heni",
             *(path.name for path in sorted(self.folder.glob("out.*"))),
         ]
@@ -193,10 +196,8 @@ class Walk:
         assert user.find("hidden").value() == len(settings.hidden)
         assert user.graph.diagram.layout.sizes[1:-1] == settings.hidden
         for name in OPTIONS:
-            control, value = (
-                user.window.centralWidget().findChild(QWidget, name),
-                getattr(settings, name),
-            )
+            control = user.window.centralWidget().findChild(QWidget, name)
+            value = getattr(settings, name)
             if isinstance(control, OptionNumber):
                 assert control.currentText() == as_text(name, value)
             elif isinstance(control, OptionCount):

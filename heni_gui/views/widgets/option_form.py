@@ -17,10 +17,8 @@ class OptionForm(QFrame):
 
     def __init__(self, models: Models, group: Group, parent: QWidget, titled: bool = False) -> None:
         super().__init__(parent)
-        self._space, self._form = (
-            models.space,
-            QFormLayout(self, verticalSpacing=4, horizontalSpacing=8),
-        )
+        self._space = models.space
+        self._form = QFormLayout(self, verticalSpacing=4, horizontalSpacing=8)
         self._form.setContentsMargins(2, 0, 0, 0)
         self._form.setFieldGrowthPolicy(QFormLayout.FieldGrowthPolicy.AllNonFixedFieldsGrow)
         self._form.setLabelAlignment(Qt.AlignmentFlag.AlignLeft | Qt.AlignmentFlag.AlignVCenter)

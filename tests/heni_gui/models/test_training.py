@@ -11,6 +11,7 @@ from heni_gui.threads.worker import Worker
 from heni_gui.views.widgets.controls import OptionSlider
 from heni_gui.window import MainWindow
 from tests.driver import Key, spin
+from tests.tables import series_file
 
 
 def endless(user):
@@ -183,12 +184,19 @@ def test_a_bad_number_is_named_and_put_back(user):
         assert user.find("lr").currentText() == "0.25"
 
 
-def test_every_option_has_a_control_that_sets_it_and_can_be_undone(user):
+def test_every_option_has_a_control_that_sets_it_and_can_be_undone(user, tmp_path):
     user.data("circle")
     user.more()
-    for name in [name for name in OPTIONS if name not in (*TABLE_OPTIONS, "hidden", "features")]:
+    user.panel("results")
+    names = [name for name in OPTIONS if name not in (*TABLE_OPTIONS, "hidden", "features")]
+    for name in sorted(names, key=lambda name: not user.space.offers(name)):
+        user.settle()
+        if not user.space.offers(name):
+            user.drop(series_file(tmp_path / "series.csv"))
+            user.click("use_table")
+            user.settle()
         before, control = user.space.setup.settings, user.reach(name)
-        if name == "train_biases":
+        if name in ("train_biases", "log_target"):
             user.click(name)
         else:
             QTest.keyClick(

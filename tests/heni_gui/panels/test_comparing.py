@@ -196,7 +196,7 @@ def test_an_overfitted_run_does_not_look_best(user):
     assert user.cells("runs")[0][:2] == ["mine", "L2 0.03"]
 
 
-def test_a_race_and_a_sweep_give_test_figures_and_fill_their_axes(user):
+def test_a_race_and_a_sweep_give_held_out_figures_and_fill_their_axes(user):
     user.data("iris")
     user.train()
     expected = [user.text("loss_figures").split()[-1], user.text("score").split()[-1]]
@@ -207,12 +207,13 @@ def test_a_race_and_a_sweep_give_test_figures_and_fill_their_axes(user):
     heights = np.concatenate([line.get_ydata() for line in panel.canvas.plot.moving[:3]])
     assert np.ptp(heights) > 0.8 * np.ptp(panel.canvas.plot.axes.get_ylim())
     user.panel("sweep")
-    assert user.text("values_0") == "25, 50, 100, 200"
+    assert user.text("values_0") == "3, 6, 12, 24"
     user.type("sweep_seeds", 1)
     user.click("start_sweep")
     user.settle()
-    assert headings(user, "sweep_table")[3:5] == ["Test loss", "Test accuracy"]
-    loss, score = user.cells("sweep_table")[2][3:5]
+    shown = ["Validation accuracy", "Lowest", "Highest", "Validation loss", "Training accuracy"]
+    assert headings(user, "sweep_table")[1:] == shown
+    score, _, _, loss = user.cells("sweep_table")[2][1:5]
     assert (float(loss), score) == (float(expected[0]), expected[1])
 
 

@@ -27,7 +27,7 @@ def test_the_rows_the_gaps_and_a_histogram_by_class_are_shown(user, survey):
     assert user.cells("data_columns")[:2] == [["passed", "target", ""], [QUESTION, "numbers", "10"]]
     rows = user.cells("data_rows")
     assert [row[1:3] for row in rows] == [[p, str(h)] for p, h in zip(PASSED, HOURS, strict=True)]
-    assert Counter(row[0] for row in rows) == {"train": 45, "test": 15}
+    assert Counter(row[0] for row in rows) == {"train": 42, "validation": 9, "test": 9}
     no, yes = user.find("data").figure.axes[0].containers
     assert (no.datavalues.tolist(), yes.datavalues.tolist()) == (
         [10, 10, 0, 0, 0],
