@@ -22,10 +22,17 @@ def originals(x: Array) -> Array | None:
     for column in x.T:
         if (expected < CHANCE).all():
             break
-        _, values, counts = np.unique(column[firsts], return_inverse=True, return_counts=True)
-        expected *= counts[values[repeated]] / len(firsts)
+        expected *= _chances(column[firsts])[repeated]
     is_copy = np.isin(kinds, repeated[expected < CHANCE])
     return np.where(is_copy, firsts[kinds], np.arange(len(x))) if is_copy.any() else None
+
+
+def _chances(column: Array) -> Array:
+    """Of each cell's value. One that occurs once is rarer still where few of its like occur."""
+    values, places, counts = np.unique(column, return_inverse=True, return_counts=True)
+    gaps = np.diff(values[~np.isnan(values)])
+    filled = gaps.min() / np.median(gaps) if len(gaps) else 1.0  # 1 for ages, little for weights
+    return np.asarray(np.where(counts > 1, counts, filled)[places] / len(column))
 
 
 def _fingerprints(x: Array) -> Array:

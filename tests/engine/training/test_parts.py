@@ -72,6 +72,13 @@ def test_copies_stay_on_one_side(seed):
     assert sizes(problem) == pytest.approx([336, 72, 72], abs=8)
 
 
+def test_one_finely_measured_input_marks_copies_but_an_age_does_not():
+    random, rows = np.random.default_rng(0), np.arange(60).repeat(8)
+    y = random.random(480) < 0.5
+    assert prepared(weight=random.normal(size=60).round(4)[rows], y=y).data.originals is not None
+    assert prepared(age=random.integers(18, 78, 480), y=y).data.originals is None
+
+
 def test_rows_that_match_by_chance_split_as_usual():
     random = np.random.default_rng(0)
     deck, sex = random.choice(list("abcd"), 1000), random.choice(list("fm"), 1000)
