@@ -16,7 +16,7 @@ from engine.data.tables.roles import CASTING_OPTIONS, outline, to_dataset
 from engine.data.tables.table import Table
 from engine.settings import Settings, layered, make_settings
 from engine.training.problem import prepare
-from engine.training.simple_fits import error_of, reachable_error
+from engine.training.simple_fits import error_of, follows_a_product, reachable_error
 
 LARGE = 1500  # rows
 FEWEST_FOR_TWO, FEWEST_FOR_THREE = 8, 40  # rows, for so many parts
@@ -28,10 +28,12 @@ SIZES = {
 PENALTIES = {"l1": 0.35, "l2": 2.5}  # times the training rows
 SERIES_PENALTIES = {"l1": 0.8, "l2": 2.0}  # most past values are of no use, and L1 drops them
 FEWEST_PENALISED = 25  # with fewer rows they grow no more, or nothing would be learnt
-CLEAN = 0.2  # of the error of the average answer: the noise at which the penalties are whole
-EASING = {"l1": 0.3, "l2": 1}  # powers of the noisiness; even clean data has inputs to drop
-NOISINESS = (0.03, 0.1, 0.3)
-MOST_ROWS, MOST_CELLS = 397, 150_000  # for measuring it
+# The penalties are there against noise. Each row has the most noise that it is for, as a share of
+# the average answer's error, and factors for L1 and L2. Even clean data has inputs to drop.
+CLEAN = ((0.006, 0.35, 0.03), (0.02, 0.5, 0.1), (0.06, 0.7, 0.3))
+FOR_AMOUNTS = (*CLEAN, (0.45, 1, 1), (0.62, 2, 1.5), (0.72, 4, 2.5), (inf, 8, 4))
+FOR_CLASSES = (*CLEAN, (0.75, 1, 1), (inf, 3, 2.5))
+MOST_ROWS, MOST_CELLS = 397, 200_000  # for measuring the noise
 SPLIT_OPTIONS = ("validation_share", "test_share", "split", "data_seed")
 UPDATES = 1500  # at least
 EPOCHS_STEP = 50
@@ -60,26 +62,28 @@ def preset_for(source: Source, changes: Mapping[str, Any]) -> dict[str, Any]:
     rows = max(1, round(found.rows * (1 - usual.validation_share - usual.test_share) - found.lags))
     epochs = max(usual.epochs or 0, UPDATES / ceil(rows / usual.batch_rows(rows)))
     preset |= {"lags": found.lags, "epochs": EPOCHS_STEP * ceil(epochs / EPOCHS_STEP)}
-    noisiness = _noisiness(table, layered(preset, changes))
-    for name, strength in (SERIES_PENALTIES if found.lags else PENALTIES).items():
-        penalty = strength * noisiness ** EASING[name] / max(rows, FEWEST_PENALISED)
+    penalties = SERIES_PENALTIES if found.lags else PENALTIES
+    factors = _noise_factors(table, layered(preset, changes))
+    for (name, strength), factor in zip(penalties.items(), factors, strict=True):
+        penalty = strength * min(factor / rows, min(factor, 1) / FEWEST_PENALISED)
         preset[name] = float(f"{penalty:.2g}")
     return preset | own
 
 
-def _noisiness(table: Table, settings: Settings) -> float:
-    """1, or less where simple methods all but explain the training rows.
-
-    The penalties are there against noise. On clean data they would only bend the answer.
-    """
-    if len(table) >= LARGE or len(table) * len(table.columns) > MOST_CELLS or settings.lags:
-        return 1.0
+def _noise_factors(table: Table, settings: Settings) -> tuple[float, float]:
+    """For L1 and L2, by how much of the training rows simple methods leave unexplained."""
+    if len(table) * len(table.columns) > MOST_CELLS or settings.lags:
+        return 1, 1
     chosen = {name: getattr(settings, name) for name in (*CASTING_OPTIONS, *SPLIT_OPTIONS)}
-    if (key := ("noisiness", *chosen.values())) not in table.memo:
-        table.memo[key] = 1.0
+    if (key := ("noise", *chosen.values())) not in table.memo:
+        table.memo[key] = 1, 1
         with suppress(ValueError), np.errstate(all="ignore"):
             problem = prepare(to_dataset(table, chosen | {"lags": 0}), make_settings(chosen))
-            x, y = (spaced(own, MOST_ROWS) for own in problem.encoded("train", np.dtype(float)))
+            rows = spaced(problem.rows["train"], MOST_ROWS)
+            x, y = problem.encode(rows, np.dtype(float))
             error, usual = reachable_error(x, y), error_of(y.mean(axis=0), y)
-            table.memo[key] = next((own for own in NOISINESS if error < own * CLEAN * usual), 1.0)
-    return float(table.memo[key])
+            levels = FOR_CLASSES if problem.target.classes else FOR_AMOUNTS
+            l1, l2 = next((own[1:] for own in levels if error < own[0] * usual), (1, 1))
+            table.memo[key] = (1, 1) if l1 > 1 and follows_a_product(x, y) else (l1, l2)
+    factors: tuple[float, float] = table.memo[key]
+    return factors

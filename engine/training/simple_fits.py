@@ -19,6 +19,8 @@ from engine.net.passes import Pass
 NEIGHBOURS = (3, 10)
 LINE_UPDATES = 120
 LINE_RATE = 0.3
+PRODUCT_INPUTS, PRODUCT_TARGETS = 100, 10
+CLEARLY = 4.5  # standard errors
 LINE_ROWS_PER_INPUT = 1.5  # with fewer, a straight line is no guide
 
 
@@ -70,6 +72,16 @@ def reachable_error(x: Array, y: Array, outputs: Array | None = None) -> float:
         leverage = (x * solver.T).sum(axis=1, keepdims=True)
         errors.append(error_of(y + (x @ (solver @ y) - y) / (1 - leverage), y))
     return min(errors)
+
+
+def follows_a_product(x: Array, y: Array) -> bool:
+    """Whether a target clearly goes with two inputs' product, as XOR does. Among many inputs, the
+    simple methods take that for noise."""
+    x = standardised(x[:, :PRODUCT_INPUTS])
+    return any(
+        (np.square((x.T * own) @ x) > CLEARLY**2 * np.square(x.T * own) @ np.square(x) + 1e-9).any()
+        for own in (y - y.mean(axis=0)).T[:PRODUCT_TARGETS]
+    )
 
 
 def straight_outputs(

@@ -13,7 +13,7 @@ from tests.tables import table
 
 def gain(x, y, **options):
     source, gains = table(**{f"c{at}": own for at, own in enumerate(x.T)}, y=y), []
-    for seed in range(4):
+    for seed in range(8):
         run = Run.begin(Setup(source, {"data_seed": seed, **options})).train()
         gains.append(evaluate(run.problem, run.network()).test_score - linear_score(run.problem))
     return np.mean(gains)
@@ -26,6 +26,17 @@ def test_it_keeps_up_with_a_line_on_real_tables(name):
 
 def test_it_beats_a_line_where_there_is_a_bend():
     assert gain(*datasets.make_friedman1(600, 6, noise=1, random_state=0)) > 0.1
+
+
+@pytest.mark.parametrize(("rows", "columns"), [(400, 10), (2000, 15)])
+def test_it_keeps_up_with_a_line_through_heavy_noise(rows, columns):
+    *x, noise = np.random.default_rng(1).normal(size=(columns + 1, rows))
+    assert gain(np.transpose(x), x[0] + x[1] + 2 * noise) > -0.03
+
+
+def test_a_product_among_many_inputs_is_not_taken_for_noise():
+    x = np.random.default_rng(1).normal(size=(400, 15))
+    assert gain(x, x[:, 3] * x[:, 8]) > 0.7
 
 
 @pytest.mark.parametrize("hidden", ["none", 12])

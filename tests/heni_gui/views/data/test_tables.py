@@ -62,8 +62,8 @@ def test_from_a_dropped_file_to_a_saved_prediction(user, fruit, files, tmp_path)
     user.panel("results")
     assert "Always guessing" in user.text("results_summary")
     assert user.cells("results_table") == [
-        ["=1+1", "100%", "100%", "15"],
-        ["pear", "100%", "100%", "15"],
+        ["=1+1", "100%", "100%", "9"],
+        ["pear", "100%", "100%", "9"],
     ]
     files.append(tmp_path / "report.html")
     user.click("save_report")
