@@ -23,7 +23,9 @@ def originals(x: Array) -> Array | None:
         if (expected < CHANCE).all():
             break
         expected *= _chances(column[firsts])[repeated]
-    is_copy = np.isin(kinds, repeated[expected < CHANCE])
+    is_unlikely = expected < CHANCE
+    is_rule = 2 * is_unlikely.sum() > len(repeated)  # then the few doubtful ones are copies too
+    is_copy = np.isin(kinds, repeated[is_unlikely | is_rule])
     return np.where(is_copy, firsts[kinds], np.arange(len(x))) if is_copy.any() else None
 
 

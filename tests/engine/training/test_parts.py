@@ -72,6 +72,18 @@ def test_copies_stay_on_one_side(seed):
     assert sizes(problem) == pytest.approx([336, 72, 72], abs=8)
 
 
+def test_copies_with_unlike_answers_keep_the_classes_shares():
+    random = np.random.default_rng(0)
+    rows = np.concatenate([np.arange(300), np.arange(30).repeat(10)])
+    a, b, _ = noise(300)[:, rows]
+    y = random.permutation(np.arange(600) < 200)
+    for seed in range(5):
+        parts = prepared({"data_seed": seed}, a=a, b=b, y=y).rows
+        assert [(len(parts[own]), y[parts[own]].sum()) for own in ("test", "validation")] == [
+            (90, 30)
+        ] * 2
+
+
 def test_one_finely_measured_input_marks_copies_but_an_age_does_not():
     random, rows = np.random.default_rng(0), np.arange(60).repeat(8)
     y = random.random(480) < 0.5
