@@ -29,8 +29,12 @@ def predicted(net, **columns):
     return predict_table(net.run.model(), read_pasted(text_of(**columns)), net.run.problem)
 
 
-def test_it_beats_both_naive_forecasts_on_a_trend_that_it_has_not_seen(net):
-    found, values = assess(net.run.problem, net.run.network(), "test"), sales()
+@pytest.mark.parametrize("grows", ["steadily", "ever faster"])
+def test_it_beats_both_naive_forecasts_on_a_trend_that_it_has_not_seen(grows, tmp_path):
+    values = sales() if grows == "steadily" else np.exp(2 + sales() / 80).round(2)
+    path = table_file(tmp_path / "t.csv", month=months(120), sales=values)
+    net = engine.train(path, log_target=grows != "steadily")
+    found = assess(net.run.problem, net.run.network(), "test")
     assert found.naive_errors == pytest.approx(
         {
             LAST_VALUE: np.abs(values[-18:] - values[-19:-1]).mean(),
@@ -45,7 +49,8 @@ def test_it_is_carried_on_from_its_own_answers(net):
     past = sales()[::-1].tolist()
     assert net.predict(["2011-01", *past[:13]]).item() == pytest.approx(first)
     assert net.predict(["2011-02", first, *past[:12]]).item() == pytest.approx(second)
-    assert np.abs(net.forecast(6) - sales(126)[-6:]).mean() < 15
+    later = sales(126)[-6:]
+    assert np.abs(net.forecast(6) - later).mean() < 0.6 * np.abs(past[0] - later).mean()
     rows = list(csv.reader(io.StringIO(forecast_csv(net.run.model(), net.run.problem.data, 2))))
     assert [row[0] for row in rows] == ["month", "2011-01", "2011-02"]
 
