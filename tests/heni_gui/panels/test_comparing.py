@@ -3,6 +3,7 @@ import csv
 import numpy as np
 from PySide6.QtCore import Qt
 
+from engine.plots.loss import LOG_STEPS
 from heni_gui.models import kept_runs
 
 
@@ -196,6 +197,9 @@ def test_an_overfitted_run_does_not_look_best(user):
     assert user.cells("runs")[0][:2] == ["mine", "L2 0.03"]
 
 
+ONE_STEP = np.diff(np.log10(LOG_STEPS)).max()  # between round ends of a log axis
+
+
 def test_a_race_and_a_sweep_give_held_out_figures_and_fill_their_axes(user):
     user.data("iris")
     user.train()
@@ -205,7 +209,8 @@ def test_a_race_and_a_sweep_give_held_out_figures_and_fill_their_axes(user):
     user.settle()
     assert user.cells("standings")[1][:3] == ["Mini-batch", *expected]
     heights = np.concatenate([line.get_ydata() for line in panel.canvas.plot.moving[:3]])
-    assert np.ptp(heights) > 0.8 * np.ptp(panel.canvas.plot.axes.get_ylim())
+    low, high = panel.canvas.plot.axes.get_ylim()
+    assert 0 <= heights.min() - low < ONE_STEP and 0 <= high - heights.max() < ONE_STEP
     user.panel("sweep")
     assert user.text("values_0") == "3, 6, 12, 24"
     user.type("sweep_seeds", 1)
