@@ -7,7 +7,7 @@ import numpy as np
 from engine.data.dataset import from_arrays
 from engine.data.synthetic import generate
 from engine.training.diagnosis import diagnose
-from engine.training.metrics import measure
+from engine.training.diagnosis.standing import Standing
 from engine.training.run import Run
 from engine.training.setup import Setup
 from tests.tables import table
@@ -46,11 +46,10 @@ class Recipe:
         part = "test" if self.kind == "overfitting" else "train"
         after = fixed(run, findings[0]).train()
         if self.kind in OF_SCORES:
-            before, now = (
-                measure(own.problem, own.network(), "test").lead(own.problem)
-                for own in (run, after)
-            )
-            return True, now > before
+            before, now = (Standing(own.problem, own.network(), "test") for own in (run, after))
+            if self.kind == "skewed_target":
+                return True, now.mean_error < before.mean_error
+            return True, now.score > before.score
         lower = after.curve[part][-1] <= HELPS * run.curve[part][-1]
         return True, bool(lower and after.stop != "diverged")
 
@@ -81,12 +80,13 @@ def made_up(name, rows, columns, answer):
 RARE = made_up("rare", 900, 3, lambda x, noise: x[0] + noise > 2.2)
 RAREST = made_up("rarest", 900, 2, lambda x, noise: np.digitize(x[0] + noise, [0, 2.2]))
 NOISY = made_up("noisy", 400, 30, lambda x, noise: (x[0] + 1.5 * noise).round(3))
-UNSURE = made_up("unsure", 500, 30, lambda x, noise: x[0] + noise > 0)
-STRAIGHT = made_up("straight", 600, 40, lambda x, noise: (sum(x) + 4 * noise).round(3))
-SLANTED = made_up("slanted", 900, 40, lambda x, noise: sum(x) + 2 * noise > 0)
+WIDE = made_up("wide", 300, 60, lambda x, noise: (x[0] + noise).round(3))
+UNSURE = made_up("unsure", 1200, 30, lambda x, noise: x[0] + noise > 0)
+STRAIGHT = made_up("straight", 300, 40, lambda x, noise: (sum(x) + noise / 2).round(3))
+SUM = made_up("sum", 150, 15, lambda x, noise: (sum(x) + noise / 9).round(3))
 COUNTS = made_up("counts", 600, 2, lambda x, noise: np.exp(1 + x[0] + x[1] / 2 + noise / 9).round())
-PRICES = made_up("prices", 600, 3, lambda x, noise: np.exp(9 + sum(x) / 2 + noise / 9).round())
-FREE = {"hidden": 64, "l1": 0, "l2": 0, "epochs": 12, "lr": 0.03}
+PRICES = made_up("prices", 600, 3, lambda x, noise: np.exp(9 + sum(x) / 1.5 + noise / 4).round())
+FREE = {"hidden": 64, "l1": 0, "l2": 0, "init": "auto"}
 SHORT = {"points": 200, "epochs": 100}
 MEMORISER = {"hidden": "32x32", "activation": "relu", "optimizer": "adam", "test_share": 0.5}
 RAW = {"scale": False, "epochs": 60}
@@ -125,12 +125,12 @@ RECIPES = [
     _recipe("too_few_epochs", "iris", epochs=2),
     _recipe("missed_rare_class", RARE),
     _recipe("missed_rare_class", RAREST),
-    _recipe("memorising", NOISY, **FREE),
-    _recipe("memorising", UNSURE, **FREE),
+    _recipe("memorising", NOISY, epochs=20, **FREE),
+    _recipe("memorising", WIDE, epochs=50, **FREE),
     _recipe("no_better_than_constant", NOISY, l2=30),
     _recipe("no_better_than_constant", UNSURE, l1=1),
-    _recipe("below_linear", STRAIGHT, l2=1),
-    _recipe("below_linear", SLANTED, activation="sine", init="normal", l1=0.01),
-    _recipe("skewed_target", COUNTS, hidden=3),
-    _recipe("skewed_target", PRICES, hidden=3),
+    _recipe("below_linear", STRAIGHT, **FREE),
+    _recipe("below_linear", SUM, **FREE),
+    _recipe("skewed_target", COUNTS),
+    _recipe("skewed_target", PRICES),
 ]

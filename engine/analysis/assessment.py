@@ -9,7 +9,7 @@ from engine.analysis.forecast import naive_errors
 from engine.data.task import Task
 from engine.digits import compact, within
 from engine.net.network import Network
-from engine.phrases import counted
+from engine.phrases import counted, quoted
 from engine.training.intervals import Intervals, intervals
 from engine.training.metrics import (
     Measures,
@@ -79,7 +79,8 @@ class Assessment:
             scores = (
                 f"{score_text(problem, self.constant.balanced_accuracy)}, with accuracy {scores}"
             )
-        return f"Always guessing {target.in_words(target.class_numbers(usual)[0])} scores {scores}."
+        answer = quoted(target.in_words(target.class_numbers(usual)[0]))
+        return f"Always guessing {answer} scores {scores}."
 
     def __str__(self) -> str:
         return f"{self.scores_in_words()} {self.baselines_in_words()}".strip()

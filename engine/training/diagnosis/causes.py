@@ -14,6 +14,7 @@ from engine.training.diagnosis.evidence import HIGH_RATE, PLATEAU_UPDATES, SMALL
 from engine.training.diagnosis.finding import Finding, brief, found
 from engine.training.diagnosis.fixes import Fix
 from engine.training.diagnosis.layer_stats import LayerStats, flat_ends
+from engine.training.diagnosis.standing import Standing
 from engine.training.metrics import score, score_name
 from engine.training.simple_fits import straight_outputs
 
@@ -30,6 +31,7 @@ MOSTLY_FLAT = 0.7  # share of a layer's activations
 VANISHED = 0.03  # the first layer's δ over the output's
 SMALL_START, LARGE_START = 0.3, 3  # init_scale
 STRONG_DROPOUT = 0.2
+BEHIND = 0.01  # of a score
 NARROW = 2  # neurons
 Rule = Callable[[Evidence], Finding | None]
 
@@ -276,6 +278,15 @@ def _rate_too_low(seen: Evidence) -> Finding | None:
     return found("rate_too_low", text, fixes.higher_rate(seen))
 
 
+def _trails_a_line(seen: Evidence) -> bool:
+    """On the training rows too, or more training would only memorise."""
+    problem = seen.run.problem
+    if not problem.data.is_sample:
+        return False
+    parts = (Standing(problem, seen.network, part) for part in (problem.held_out, "train"))
+    return all(own.is_clearly_behind(own.line, BEHIND) for own in parts)
+
+
 def too_few_epochs(seen: Evidence) -> Finding | None:
     run, fix = seen.run, fixes.longer(seen)
     if (
@@ -292,10 +303,7 @@ def too_few_epochs(seen: Evidence) -> Finding | None:
         or seen.settings.schedule != "constant"
         or run.latest.updates < PLATEAU_UPDATES
     )
-    is_behind = run.problem.data.is_sample and seen.standing.is_clearly_behind(
-        seen.standing.line, 0.01
-    )
-    if not (is_cut_off and (is_behind or seen.poor(seen.outputs))):
+    if not (is_cut_off and (seen.poor(seen.outputs) or _trails_a_line(seen))):
         return None
     made = f"{counted(run.latest.epoch, 'epoch')} made only {counted(run.latest.updates, 'update')}"
     return found(

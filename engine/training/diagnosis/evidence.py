@@ -27,6 +27,7 @@ PLATEAU_UPDATES = 200  # a healthy run can rest this long before it finds its wa
 LONG_RUN = 3  # times the usual epochs: a run that is given more is judged by then
 HIGH_RATE, LOW_RATE = 2.5, 0.21  # times the usual rate
 STRONG_PENALTY = 0.05  # of the loss
+NEGATIVE_SHARE = 0.01
 RECENT_EPOCHS = 40
 FEWEST_EPOCHS = 6  # to read anything from the curve's shape
 
@@ -68,6 +69,13 @@ class Evidence:
     @cached_property
     def standing(self) -> Standing:
         return Standing(self.run.problem, self.network)
+
+    @cached_property
+    def negative_answers(self) -> float:
+        """Their share, or 0 where they are too few to mind."""
+        given = [Standing(self.run.problem, self.network, "train").given, self.standing.given]
+        share = float((np.vstack(given) < 0).mean())
+        return share if share >= NEGATIVE_SHARE else 0.0
 
     @property
     def ran_out(self) -> bool:

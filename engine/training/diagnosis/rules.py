@@ -35,12 +35,7 @@ from engine.training.diagnosis.trials import Trials
 from engine.training.run import Run
 
 # These kinds are true as they stand, and are said even where no fix helps.
-FACTS = (
-    "memorising",
-    "no_better_than_constant",
-    "below_linear",
-    "overfitting",
-)
+FACTS = ("memorising", "no_better_than_constant", "below_linear", "overfitting")
 
 
 def diagnose(run: Run, tick: Callable[[None], object] = bool) -> list[Finding]:
@@ -79,10 +74,14 @@ def _rules_for(seen: Evidence) -> list[Rule]:
 
 def _with_a_fix(finding: Finding, seen: Evidence, trials: Trials) -> Finding | None:
     """With the first fix that is not known to fail. If all do, a supposed cause was none."""
-    own = Fix(finding.fix_label, finding.fix)
-    if finding.kind == "missed_rare_class" or trials.helps(own) is not False:
+    if finding.kind == "missed_rare_class":
         return finding
-    if finding.kind not in ("skewed_target", "too_few_epochs"):
+    helps = trials.helps(Fix(finding.fix_label, finding.fix))
+    if finding.kind == "skewed_target":
+        return finding if helps or (helps is None and seen.negative_answers) else None
+    if helps is not False:
+        return finding
+    if finding.kind != "too_few_epochs":
         others = [fixes.the_preset(seen), *[fixes.straight(seen)] * (finding.kind == "memorising")]
         for fix in others:
             if (helps := trials.helps(fix)) or (helps is None and fix is others[0]):

@@ -10,14 +10,16 @@ from engine.training.diagnosis.evidence import Evidence
 from engine.training.diagnosis.finding import Finding, found
 from engine.training.diagnosis.standing import Standing
 from engine.training.intervals import intervals
-from engine.training.metrics import lead_name, score_text
+from engine.training.metrics import judge, lead_name, score_text
+from engine.training.model import network_outputs
 from engine.training.parts import PARTS
 
 MISSED_RECALL, MISSED_GAP = 0.7, 0.2  # below the first, and this far below the accuracy
+FEWEST_JUDGED = 5  # held-out rows of the rare class; with fewer, its training rows count too
 GAP, WIDE_GAP = 0.2, 0.5  # from the training score down to the held-out one
 NO_GAIN = 0.01  # over the constant
 BELOW_LINE = 0.03
-NEGATIVE_SHARE, SKEW = 0.01, 0.75
+SKEW = 0.75
 
 
 def _scored(seen: Evidence) -> str:
@@ -27,20 +29,25 @@ def _scored(seen: Evidence) -> str:
 
 
 def missed_rare_class(seen: Evidence) -> Finding | None:
-    problem, own = seen.run.problem, seen.standing.measures
-    if problem.rare_class is None or own.rare_recall is None or own.score is None:
+    problem, rare = seen.run.problem, seen.run.problem.rare_class
+    if rare is None:
+        return None
+    parts = [problem.held_out]
+    if (problem.target.strata(problem.data.y[seen.standing.rows]) == rare).sum() < FEWEST_JUDGED:
+        parts = problem.open_parts
+    rows = np.concatenate([problem.rows[part] for part in parts])
+    x = np.vstack([problem.encoded(part, seen.network.dtype)[0] for part in parts])
+    own = judge(problem, np.nan_to_num(network_outputs(seen.network, x)), rows)
+    if own.rare_recall is None or own.score is None:
         return None
     if own.rare_recall >= min(MISSED_RECALL, own.score - MISSED_GAP) and own.rare_recall:
         return None
-    rows = int(
-        (problem.target.strata(problem.data.y[seen.standing.rows]) == problem.rare_class).sum()
-    )
-    name = quoted(problem.target.class_names[problem.rare_class])
-    hits = round(own.rare_recall * rows)
-    row = f"{PARTS[problem.held_out]} row"
+    count = int((problem.target.strata(problem.data.y[rows]) == rare).sum())
+    where = counted(count, f"{' and '.join(PARTS[part] for part in parts)} row")
     text = (
-        f"The rare class {name} is missed in {rows - hits:,} of its {counted(rows, row)}, "
-        f"which an accuracy of {own.score:.1%} hides."
+        f"The rare class {quoted(problem.target.class_names[rare])} is missed in "
+        f"{round((1 - own.rare_recall) * count):,} of its {where}, which an accuracy of "
+        f"{own.score:.1%} hides."
     )
     is_weighed = seen.settings.class_weight != "none"
     return found("missed_rare_class", text, fixes.NO_FIX if is_weighed else fixes.BALANCED)
@@ -88,17 +95,14 @@ def below_linear(seen: Evidence) -> Finding | None:
 
 def skewed_target(seen: Evidence) -> Finding | None:
     problem = seen.run.problem
-    if (
-        problem.target.task is not Task.AMOUNTS
-        or seen.settings.log_target
-        or problem.output != "linear"
-    ):
+    is_plain_amount = problem.target.task is Task.AMOUNTS and problem.output == "linear"
+    if not is_plain_amount or seen.settings.log_target:
         return None
-    parts = [Standing(problem, seen.network, "train"), seen.standing]
-    y, given = (np.vstack([getattr(own, name) for own in parts]) for name in ("truth", "given"))
+    y = problem.data.y[np.concatenate([problem.rows[part] for part in problem.open_parts])]
     skew = np.mean(((y - y.mean(axis=0)) / y.std(axis=0)) ** 3, axis=0).min()
-    negative = float((given < 0).mean())
-    if y.min() < 0 or not skew > SKEW or negative < NEGATIVE_SHARE:
+    if y.min() < 0 or not skew > SKEW:
         return None
-    text = f"The target is skewed and never negative, but {negative:.0%} of the answers are."
+    text = "The target is skewed, and a network that learns its logarithm is off by clearly less."
+    if share := seen.negative_answers:
+        text = f"The target is skewed and never negative, but {share:.0%} of the answers are."
     return found("skewed_target", text, fixes.LOGARITHM)

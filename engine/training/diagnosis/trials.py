@@ -12,8 +12,8 @@ from engine.training.run import Run
 
 BUDGET = 40_000  # small updates in all: a second or two
 UPDATE_COST = 50_000  # multiplications that take as long as a small update
-LESS_ERROR = 0.93
-SLIGHT = 0.01
+LESS_ERROR, MUCH_LESS_ERROR = 0.93, 0.85
+SLIGHT, MARKED = 0.01, 0.05  # changes of the score
 
 
 class Trials:
@@ -27,7 +27,7 @@ class Trials:
             return False
         if (key := repr(fix.changes)) not in self._tried:
             after = self._try(fix)
-            self._tried[key] = _is_better(after, self._seen.standing, fix) if after else None
+            self._tried[key] = self._is_better(after, fix) if after else None
         return self._tried[key]
 
     def _try(self, fix: Fix) -> Standing | None:
@@ -53,8 +53,11 @@ class Trials:
             return self._seen.standing
         return Standing(problem, trial.network())
 
-
-def _is_better(after: Standing, before: Standing, fix: Fix) -> bool:
-    if "log_target" in fix.changes:  # it is for the common small amounts, not the few large ones
-        return after.mean_error < before.mean_error and after.score > before.score - SLIGHT
-    return after.error < LESS_ERROR * before.error and after.score >= before.score
+    def _is_better(self, after: Standing, fix: Fix) -> bool:
+        before = self._seen.standing
+        if "log_target" in fix.changes:  # it is for the common small amounts, not the few large
+            needed = 1 if self._seen.negative_answers else MUCH_LESS_ERROR
+            is_closer = after.mean_error < needed * before.mean_error
+            return is_closer and after.score > before.score - SLIGHT
+        needed = 1 if after.score > before.score + MARKED else LESS_ERROR
+        return after.error < needed * before.error and after.score >= before.score

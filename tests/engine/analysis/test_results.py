@@ -92,7 +92,7 @@ def test_a_gate_is_judged_on_its_training_rows():
         1,
         (),
     )
-    assert found.assessment.baselines_in_words() == "Always guessing 0 scores 75.0%."
+    assert found.assessment.baselines_in_words() == "Always guessing “0” scores 75.0%."
     assert found.confusion.counts.tolist() == [[3, 0], [0, 1]]
     assert all(importance.drop > 0 for importance in found.importances)
 

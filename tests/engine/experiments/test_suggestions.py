@@ -20,5 +20,9 @@ def test_suggestions_lie_around_the_value_in_use():
     assert suggested_values("hidden", Setup().settings) == ["2", "3", "4", "8"]
     rates = suggested_values("lr", setup.settings)
     assert [trial.values["lr"] for trial in plan(setup, {"lr": rates}, 1)] == [
-        0.001, 0.003, 0.01, 0.03, 0.1
+        0.001,
+        0.003,
+        0.01,
+        0.03,
+        0.1,
     ]
