@@ -46,6 +46,11 @@ class Panel(QFrame):
     def refresh(self) -> None:
         raise NotImplementedError
 
+    def heightForWidth(self, width: int) -> int:
+        """With wrapped text in it, Qt would scroll a panel rather than let its tables shrink."""
+        layout = self.layout()
+        return layout.minimumHeightForWidth(width) if layout else -1
+
     def showEvent(self, event: QShowEvent) -> None:
         self._soon.start()
 

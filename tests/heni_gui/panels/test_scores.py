@@ -37,6 +37,7 @@ def test_the_test_score_is_shown_when_asked_and_each_look_is_counted(user, files
     user.settle()
     score = evaluate(user.space.run.problem, user.space.run.network()).test_score
     assert user.text("final_scores").startswith(f"Accuracy {score:.1%} (95% interval")
+    assert not user.panel("results").parentWidget().parentWidget().verticalScrollBar().maximum()
     user.click("regenerate")
     user.settle()
     user.train()
