@@ -79,7 +79,8 @@ class LossView(QFrame):
         styled(self, "card")
         self._models, space = models, models.space
         self.canvas = describe(LossCanvas(space), "loss_curve", "Loss curve", "")
-        self._loss, self._score = Line(name="loss_figures"), Line(name="score")
+        self._loss = Line(name="loss_figures", short=("validation", "val."))
+        self._score = Line(name="score", short=("validation", "val."))
         self._curve = ScoreCurve(space, models.scene)
         self._curve.changed.connect(self._show)
         self._of_loss = button(

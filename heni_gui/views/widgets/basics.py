@@ -149,8 +149,10 @@ def pass_space_on(event: QKeyEvent, enter: Callable[[], None]) -> bool:
 class Line(QLabel):
     """One line of plain text that gives way instead of widening the window."""
 
-    def __init__(self, role: str = "", name: str = "") -> None:
+    def __init__(self, role: str = "", name: str = "", short: tuple[str, str] = ("", "")) -> None:
+        """`short` is a word, and what stands for it before anything is cut off."""
         super().__init__(textFormat=Qt.TextFormat.PlainText)
+        self._short = short
         styled(self, role).setObjectName(name)
         self.setSizePolicy(QSizePolicy.Policy.Ignored, QSizePolicy.Policy.Preferred)
 
@@ -161,6 +163,8 @@ class Line(QLabel):
 
     def paintEvent(self, event: QPaintEvent) -> None:
         text = " ".join(self.text().split("\n"))
+        if self.fontMetrics().horizontalAdvance(text) > self.width():
+            text = text.replace(*self._short)
         text = self.fontMetrics().elidedText(text, Qt.TextElideMode.ElideRight, self.width())
         with QPainter(self) as painter:
             painter.drawText(self.rect(), self.alignment(), text)
