@@ -7,13 +7,15 @@ from typing import Any
 import numpy as np
 from matplotlib.artist import Artist
 from matplotlib.axes import Axes
-from matplotlib.axis import XAxis
+from matplotlib.axis import Axis, XAxis
 from matplotlib.figure import Figure, SubFigure
 from matplotlib.legend import Legend
 from matplotlib.ticker import MaxNLocator
 from matplotlib.transforms import Bbox
 
 from engine.arrays import Array
+from engine.data.calendar_inputs import DAY, YEAR
+from engine.data.timing import date_text
 from engine.digits import compact, within
 from engine.plots.palette import Theme, shorten
 
@@ -64,6 +66,13 @@ def dress(axes: Axes, theme: Theme, title: str = "", x: str = "", y: str = "") -
     if title:
         axes.set_title(plain(title, 90), loc="left", y=1, color=theme.text, size=theme.font_size)
     return axes
+
+
+def mark_dates(axis: Axis, low: float, high: float) -> None:
+    """For an axis of seconds since 1970. Dates are long, so there are only two."""
+    ticks = np.linspace(low, high, 5)[1::2]
+    letters = 7 if high - low > YEAR else 10 if high - low > 4 * DAY else 16
+    axis.set_ticks(ticks, [date_text(tick)[:letters] for tick in ticks])
 
 
 def panels(figure: Figure, count: int, **options: Any) -> list[Axes]:

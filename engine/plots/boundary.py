@@ -15,7 +15,7 @@ from matplotlib.ticker import FixedLocator, FuncFormatter
 
 from engine.analysis.plane import Look
 from engine.arrays import Array, spaced
-from engine.plots.axes import LETTER, dress, legend, pin, plain, rounded
+from engine.plots.axes import LETTER, dress, legend, mark_dates, pin, plain, rounded
 from engine.plots.colouring import FIELD_STRENGTH, Colouring, paint
 from engine.plots.loss import round_up
 from engine.plots.palette import (
@@ -221,6 +221,8 @@ class BoundaryPlot:
             if column.labels is not None:
                 ticks = range(0, len(column.labels), 1 + len(column.labels) // 5)
                 axis.set_ticks(ticks, [plain(column.show(tick), 7) for tick in ticks])
+            elif column.dates:
+                mark_dates(axis, *axis.get_view_interval())
         widest = max(len(label.get_text()) for label in self.axes.get_yticklabels())
 
         if old := self.axes.get_legend():

@@ -6,7 +6,7 @@ from matplotlib.figure import Figure
 from engine.analysis.plane import Plane
 from engine.arrays import Array
 from engine.data.dataset import Column
-from engine.plots.axes import dress, legend, panels, plain, remark
+from engine.plots.axes import dress, legend, mark_dates, panels, plain, remark
 from engine.plots.colouring import Colouring
 from engine.plots.palette import CLASS_COLOURS, POSITIVE, Theme, class_colour
 
@@ -64,6 +64,8 @@ def draw_histogram(figure: Figure, theme: Theme, plane: Plane, index: int) -> No
     if labels:
         along.set_ticks(middles, [plain(label, 14) for label in labels])
         along.set_inverted(sideways)
+    elif column.dates:
+        mark_dates(along, edges[0], edges[-1])
     if by_class:
         names = [plain(name, 10) for name in colouring.names]
         place = {"loc": "lower left", "bbox_to_anchor": (0, 1), "borderaxespad": 0}

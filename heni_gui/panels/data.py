@@ -79,7 +79,8 @@ class DataPanel(Panel):
             for line, (own, count) in enumerate(
                 zip(columns, [0] * len(data.targets) + gaps, strict=True)
             ):
-                holds = "numbers" if own.labels is None else f"{len(own.labels):,} kinds"
+                holds = "dates" if own.dates else "numbers"
+                holds = holds if own.labels is None else f"{len(own.labels):,} kinds"
                 texts = (
                     own.title,
                     "target" if line < len(data.targets) else holds,
