@@ -22,8 +22,10 @@ from engine.training.problem import Problem
 from engine.training.run import Run
 from engine.training.setup import Setup
 
+NO_ROWS_TO_SPARE = "A truth table has no rows to spare: each is a case of its own."
 MODELS = {"network": "the network", **BASELINES}
-OUTCOMES = {"better": "beats it", "level": "is level", "worse": "loses to it"}
+OUTCOMES = {"better": "beats it", "level": "may be level", "worse": "loses to it"}
+OUTLIERS_AMONG, OUTLIER_SHARE = 100, 0.15  # rows; of the error, for one of them
 
 
 @dataclass(frozen=True)
@@ -138,7 +140,7 @@ def _compare(
     if setup.settings.epochs is None:
         raise ValueError("Set a number of epochs first: these runs would never end.")
     if problem.data.is_truth_table:
-        raise ValueError("A truth table has no rows to spare: each is a case of its own.")
+        raise ValueError(NO_ROWS_TO_SPARE)
     folds, notes = make_folds(problem, setup.settings, count)
     answers: dict[str, list[Array]] = {name: [] for name in MODELS}
     for done, fold in enumerate(folds):
@@ -160,6 +162,7 @@ def _compare(
     if judge(problem, pooled["network"], rows).score is None:
         raise ValueError("The target does not vary in these rows, so there is nothing to compare.")
     merits = {name: row_scores(problem, outputs, rows) for name, outputs in pooled.items()}
+    notes += _outlier_notes(problem, pooled["network"], rows)
     rivals = tuple(
         Rival(
             name,
@@ -170,6 +173,21 @@ def _compare(
         for name, outputs in pooled.items()
     )
     return rivals, len(folds), len(rows), tuple(notes)
+
+
+def _outlier_notes(problem: Problem, outputs: Array, rows: Array) -> list[str]:
+    """Where a few rows decide an R², even a large difference may be chance."""
+    if problem.target.task is not Task.AMOUNTS or len(rows) < OUTLIERS_AMONG:
+        return []
+    with np.errstate(all="ignore"):
+        errors = np.square(np.subtract(*problem.beside_truth(outputs, rows))).sum(axis=1)
+        shares = errors / errors.sum()
+    worst = np.flatnonzero(shares > OUTLIER_SHARE)
+    if not shares[worst].sum() > 2 * OUTLIER_SHARE:
+        return []
+    numbers = joined([str(problem.data.row_number(row)) for row in np.sort(rows[worst])])
+    where = f"{'rows' if worst[1:].size else 'row'} {numbers}"
+    return [f"{shares[worst].sum():.0%} of the network's squared error is in {where} alone."]
 
 
 def _recoded(outputs: Array, fold: Problem, problem: Problem) -> Array:

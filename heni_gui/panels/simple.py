@@ -2,7 +2,7 @@
 
 from functools import partial
 
-from engine.experiments.comparison import Comparison, compare
+from engine.experiments.comparison import NO_ROWS_TO_SPARE, Comparison, compare
 from engine.plots.comparisons import draw_comparison
 from engine.training.names import subject_of
 from engine.training.setup import Setup
@@ -35,7 +35,7 @@ class SimplePanel(Panel):
         self._job.finished.connect(self._keep)
         self._job.refused.connect(self.space.noticed)
         models.document.replaced.connect(self._forget)
-        self.follow(self._job.busy_changed, self.space.setup_changed)
+        self.follow(self._job.busy_changed, self.space.setup_changed, self.space.run_changed)
 
     def _start(self) -> None:
         setup, run = self.space.setup, self.space.run
@@ -53,11 +53,15 @@ class SimplePanel(Panel):
         self.outdate()
 
     def refresh(self) -> None:
-        if self._found is None or self._job.busy:
+        is_exact = bool(self.space.data and self.space.data.is_truth_table)
+        self._starter.setEnabled(self._job.busy or not is_exact)
+        if self._found is None or self._job.busy or is_exact:
             for words in (self._verdict, self._method):
                 words.setText("")
             self._table.fill_rows([], [])
-            self._plot.say("Training…" if self._job.busy else INVITATION)
+            self._plot.say(
+                "Training…" if self._job.busy else NO_ROWS_TO_SPARE if is_exact else INVITATION
+            )
             return
         (setup, found), present = self._found, self.space.setup
         is_present = setup.same_data(present) and setup.settings == present.settings

@@ -57,6 +57,14 @@ def test_uneven_classes_are_compared_by_balanced_accuracy():
     assert found.table()[0][1] == "Balanced accuracy"
 
 
+def test_a_row_that_decides_the_score_is_named():
+    y = A + B / 2 + NOISE / 9
+    row = Setup(table(a=A, b=B, y=y)).prepare().rows["train"][5]
+    assert not compared(a=A, b=B, y=y)[0].notes
+    y[row] += 30
+    assert f"squared error is in row {row + 2} alone" in compared(a=A, b=B, y=y)[0].notes[0]
+
+
 def test_a_crippled_network_is_said_to_lose():
     found, _ = compared(options={"l2": 100}, a=A, b=B, y=A + B)
     assert "loses to a linear model" in found.verdict

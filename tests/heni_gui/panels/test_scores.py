@@ -6,6 +6,7 @@ from PySide6.QtWidgets import QLabel
 
 from engine.files.loading import load
 from engine.training.metrics import evaluate
+from heni_gui.views.plots.static_plot import StaticPlot
 from tests.driver import Key
 from tests.tables import series_file, table_file
 
@@ -105,9 +106,10 @@ def test_seeds_on_a_table_spread_and_solve_nothing(user):
 
 
 def test_one_click_sets_the_network_beside_simple_models(user):
+    user.panel("simple")
+    assert not user.find("start_simple").isEnabled()  # on XOR
     user.data("iris")
     user.type("epochs", 30)
-    user.panel("simple")
     user.click("start_simple")
     user.settle()
     assert user.text("simple_verdict").startswith("The network beats a constant")
@@ -140,6 +142,10 @@ def test_a_series_is_drawn_with_its_forecast_and_carried_on(user, files, tmp_pat
     user.click("ask_test_score")
     user.settle()
     assert len(plot.moving[0].get_xdata()) == len(run.problem.data)
+    user.panel("data")
+    assert user.cells("data_columns")[1][:2] == ["month", "dates"]
+    (axes,) = user.panel("data").findChild(StaticPlot).figure.axes
+    assert [own.get_text()[:4] for own in axes.get_xticklabels()] == ["2004", "2008"]
     user.panel("predict")
     assert user.text("prediction_remark") == ""
     assert user.cells("ahead")[0] == ["2011-01", f"{plot.moving[1].get_ydata()[1]:.6g}"]
