@@ -1,6 +1,7 @@
 """The simple models that a network has to beat. scikit-learn is imported when one is asked for."""
 
 import warnings
+from math import isqrt
 from typing import Any
 
 import numpy as np
@@ -20,7 +21,7 @@ TREES, TREE_ROWS = 100, 3000
 RIDGES = np.logspace(-3, 3, 7)
 
 
-def _model(name: str, amounts: bool, rows: int) -> Any:
+def _model(name: str, amounts: bool, rows: int, columns: int) -> Any:
     from sklearn import ensemble, linear_model, neighbors
 
     if name == "linear":
@@ -33,8 +34,8 @@ def _model(name: str, amounts: bool, rows: int) -> Any:
         kind = neighbors.KNeighborsRegressor if amounts else neighbors.KNeighborsClassifier
         return kind(min(NEIGHBOURS, rows))
     forest = ensemble.RandomForestRegressor if amounts else ensemble.RandomForestClassifier
-    columns = 0.5 if amounts else "sqrt"
-    return forest(TREES, max_features=columns, max_samples=min(rows, TREE_ROWS), random_state=0)
+    tried = min((columns + 1) // 2, 2 * isqrt(columns)) if amounts else "sqrt"
+    return forest(TREES, max_features=tried, max_samples=min(rows, TREE_ROWS), random_state=0)
 
 
 def baseline_outputs(
@@ -48,14 +49,14 @@ def baseline_outputs(
     with warnings.catch_warnings():
         warnings.simplefilter("ignore")  # a rival that has not quite converged is still a rival
         if task is Task.AMOUNTS:
-            model = _model(name, True, len(x)).fit(x, y.squeeze(axis=1) if y.shape[1] == 1 else y)
+            model = _model(name, True, *x.shape).fit(x, y.squeeze(axis=1) if y.shape[1] == 1 else y)
             return np.asarray(model.predict(asked).reshape(len(asked), -1))
         outputs = []
         for index, classes in enumerate([y.argmax(axis=1)] if task.picks_one else y.T.astype(int)):
             shares = np.zeros((len(asked), y.shape[1] if task.picks_one else 2))
             seen = np.unique(classes)
             shares[:, seen] = (
-                _model(name, False, len(x)).fit(x, classes).predict_proba(asked)
+                _model(name, False, *x.shape).fit(x, classes).predict_proba(asked)
                 if seen[1:].size
                 else 1
             )
