@@ -35,7 +35,7 @@ def split_remarks(problem: Problem, settings: Settings) -> list[str]:
     data, remarks = problem.data, []
     parts = sum(bool(len(rows)) for rows in problem.rows.values())
     wanted = 1 + bool(settings.test_share) + bool(settings.validation_share)
-    is_small = len(data) + data.lags < FEWEST_FOR_THREE and parts < 3
+    is_small = data.rows_read < FEWEST_FOR_THREE and parts < 3
     if data.origin == "table" and data.is_sample and (is_small or parts < wanted):
         instead = (
             "no score says how it does on new rows"

@@ -81,6 +81,11 @@ class Dataset:
         return self.timing.lags if self.timing else 0
 
     @property
+    def rows_read(self) -> int:
+        """With a series' first rows, which serve only as the past of later ones."""
+        return len(self) + (len(self.timing.lead_in) if self.timing else 0)
+
+    @property
     def is_series(self) -> bool:
         """Its only inputs are its time and its past, so it can be carried on."""
         others = self.inputs[: len(self.inputs) - self.lags]

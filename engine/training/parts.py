@@ -41,7 +41,7 @@ def times_of(data: Dataset) -> Array:
 def _by_time(data: Dataset, settings: Settings) -> Parts:
     """Shares are of the whole series, so that other lags are judged on the same rows."""
     times = times_of(data)
-    total = len(data) + (len(data.timing.lead_in) if data.timing else 0)
+    total = data.rows_read
     tested = round(settings.test_share * total)
     watched = round(
         settings.validation_share * total or _patience_share(settings) * (total - tested)

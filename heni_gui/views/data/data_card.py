@@ -44,7 +44,10 @@ class DataCard(QToolButton):
             [] if data is None else [counted(len(data), "row"), counted(len(data.inputs), "input")]
         )
         if space.run and space.run.problem.data.is_sample:
-            sizes[1] = split_name(space.run.problem)
+            sizes = [
+                counted(space.run.problem.data.rows_read, "row"),
+                split_name(space.run.problem),
+            ]
         self._size.say(" · ".join(sizes))
         name = source if isinstance(source, str) else kind_of(source)
         if (name, appearance.theme) != self._drawn:
