@@ -68,7 +68,7 @@ def _draw_curve(axes: Axes, theme: Theme, ranking: Ranking, view: str) -> None:
     found = said[actual].mean()
     if view == "roc":
         across, up, _ = metrics.roc_curve(actual, ranking.shares)
-        title = f"Area {metrics.roc_auc_score(actual, ranking.shares):.2f}"
+        title = f"ROC, area {metrics.roc_auc_score(actual, ranking.shares):.2f}"
         dress(axes, theme, title, "False alarms", f"Recall of {name}")
         point, guessing, style = (said[~actual].mean(), found), [0, 1], "default"
     else:
