@@ -35,7 +35,13 @@ from engine.training.diagnosis.trials import Trials
 from engine.training.run import Run
 
 # These kinds are true as they stand, and are said even where no fix helps.
-FACTS = ("memorising", "no_better_than_constant", "below_linear", "overfitting")
+FACTS = (
+    "missed_rare_class",
+    "memorising",
+    "no_better_than_constant",
+    "below_linear",
+    "overfitting",
+)
 
 
 def diagnose(run: Run, tick: Callable[[None], object] = bool) -> list[Finding]:
@@ -74,8 +80,6 @@ def _rules_for(seen: Evidence) -> list[Rule]:
 
 def _with_a_fix(finding: Finding, seen: Evidence, trials: Trials) -> Finding | None:
     """With the first fix that is not known to fail. If all do, a supposed cause was none."""
-    if finding.kind == "missed_rare_class":
-        return finding
     helps = trials.helps(Fix(finding.fix_label, finding.fix))
     if finding.kind == "skewed_target":
         return finding if helps or (helps is None and seen.negative_answers) else None

@@ -3,6 +3,7 @@
 from collections.abc import Callable
 from dataclasses import replace
 from math import ceil
+from operator import lt
 
 from engine.training.diagnosis.evidence import Evidence
 from engine.training.diagnosis.fixes import Fix
@@ -55,9 +56,13 @@ class Trials:
 
     def _is_better(self, after: Standing, fix: Fix) -> bool:
         before = self._seen.standing
+        if fix.changes.get("class_weight") == "balanced":  # which always costs some error
+            recalls = (own.measures.rare_recall or 0.0 for own in (before, after))
+            finds_more = self._seen.run.problem.target.has_two_classes and lt(*recalls)
+            return finds_more or after.score > before.score + SLIGHT
         if "log_target" in fix.changes:  # it is for the common small amounts, not the few large
-            needed = 1 if self._seen.negative_answers else MUCH_LESS_ERROR
+            needed, loss = (1, SLIGHT) if self._seen.negative_answers else (MUCH_LESS_ERROR, 0)
             is_closer = after.mean_error < needed * before.mean_error
-            return is_closer and after.score > before.score - SLIGHT
+            return is_closer and after.score > before.score - loss
         needed = 1 if after.score > before.score + MARKED else LESS_ERROR
         return after.error < needed * before.error and after.score >= before.score
