@@ -11,6 +11,7 @@ from PySide6.QtWidgets import QApplication, QLineEdit
 from heni_gui.threads.worker import SPEEDS, USUAL_SPEED
 from heni_gui.views.data.table_dialog import TableDialog
 from tests.driver import Driver, spin
+from tests.tables import series_file
 
 FOLDER = Path(__file__).parents[1] / "docs" / "pictures"
 FRAME_MILLISECONDS = 130
@@ -104,6 +105,15 @@ def main():
     dialog = user.window.findChild(TableDialog)
     shoot(user, "table", dialog)
     dialog.reject()
+
+    afresh(user)
+    with tempfile.TemporaryDirectory() as folder:
+        user.drop(series_file(Path(folder) / "sales.csv"))
+        user.click("use_table")
+    user.train()
+    user.click("ask_test_score")
+    shoot(user, "series")
+    user.window.drawer.open(None)
 
     user.lesson(7)
     shoot(user, "lesson")
