@@ -5,7 +5,7 @@ from typing import Any
 
 import numpy as np
 
-from engine.analysis.forecast import naive_errors
+from engine.arrays import spaced
 from engine.data.task import Task
 from engine.digits import compact, within
 from engine.net.network import Network
@@ -21,8 +21,13 @@ from engine.training.metrics import (
     with_interval,
 )
 from engine.training.model import network_outputs
+from engine.training.naive import naive_errors
 from engine.training.parts import PARTS
 from engine.training.problem import Problem
+from engine.training.simple_fits import standardised
+
+GIVEAWAY = 0.998  # a correlation
+FEWEST_ROWS, MOST_ROWS = 20, 500
 
 
 @dataclass(frozen=True, eq=False)
@@ -67,7 +72,10 @@ class Assessment:
         problem, target = self.problem, self.problem.target
         if self.naive_errors:
             errors = (f"{name} is off by {_amount(own)}" for name, own in self.naive_errors.items())
-            return f"Guessing {', and '.join(errors)}."
+            gains = self.mean_errors[0] < min(self.naive_errors.values())
+            return f"Guessing {', and '.join(errors)}." + " The network does no better." * (
+                not gains
+            )
         if self.constant.score is None:
             return ""
         usual, scores = problem.usual_answer, score_text(problem, self.constant.score)
@@ -83,11 +91,26 @@ class Assessment:
         return f"Always guessing {answer} scores {scores}."
 
     def __str__(self) -> str:
-        return f"{self.scores_in_words()} {self.baselines_in_words()}".strip()
+        parts = (self.scores_in_words(), self.baselines_in_words(), _giveaway(self.problem))
+        return " ".join(filter(None, parts))
 
 
 def _amount(value: float) -> str:
     return compact(within(value, 0, 4), may_be_year=False)
+
+
+def _giveaway(problem: Problem) -> str:
+    """On an input that is the target under another name, as a share's adjusted close is."""
+    data, rows = problem.data, spaced(problem.rows["train"], MOST_ROWS)
+    others = len(data.inputs) - data.lags
+    if data.origin != "table" or problem.target.task is not Task.AMOUNTS or others < 2:
+        return ""
+    x, y = (np.nan_to_num(standardised(own[rows])) for own in (data.x[:, :others], data.y))
+    likeness = np.abs(y[:, 0] @ x) / len(rows)
+    if len(rows) < FEWEST_ROWS or not likeness.max() > GIVEAWAY:
+        return ""
+    name = data.inputs[likeness.argmax()].title
+    return f"{name} alone gives the answer: leave it out unless it is known beforehand."
 
 
 def final_part(problem: Problem) -> str:

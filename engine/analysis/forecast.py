@@ -1,16 +1,27 @@
-"""A series carried on past its end, and the forecasts that need no network."""
+"""A series carried on past its end."""
 
 import numpy as np
 
 from engine.arrays import Array
 from engine.data.dataset import Dataset
-from engine.data.series import history, values_back
+from engine.data.series import history
 from engine.data.timing import Step
 from engine.training.model import Model
-from engine.training.problem import Problem
 
 MOST_AHEAD = 10_000
-LAST_VALUE, LAST_SEASON = "the last value", "the same time last season"
+
+
+def unlisted_times(step: Step, times: Array, values: Array) -> Array:
+    """The steps that have no row on the way to each value that is NaN."""
+    skipped = (np.diff(step.places(times)) - 1).clip(0) * np.isnan(values[1:])
+    _check_steps(int(skipped.sum()))
+    stretches = (step.after(times[row], skipped[row]) for row in np.flatnonzero(skipped))
+    return np.concatenate([times[:0], *stretches])
+
+
+def _check_steps(count: int) -> None:
+    if count > MOST_AHEAD:
+        raise ValueError(f"A series can be carried at most {MOST_AHEAD:,} steps, not {count:,}.")
 
 
 def fill_in(model: Model, step: Step, times: Array, values: Array, others: Array) -> Array:
@@ -20,10 +31,7 @@ def fill_in(model: Model, step: Step, times: Array, values: Array, others: Array
     """
     values, places, back = values.copy(), step.places(times), np.arange(1, model.inputs.lags + 1)
     unknown = np.flatnonzero(np.isnan(values))
-    if len(unknown) > MOST_AHEAD:
-        raise ValueError(
-            f"A series can be carried at most {MOST_AHEAD:,} steps, not {len(unknown):,}."
-        )
+    _check_steps(len(unknown))
     for row in unknown:
         earlier = np.searchsorted(places[:row], places[row] - back, "right") - 1
         if earlier.min() >= 0 and not np.isnan(values[earlier]).any():
@@ -35,8 +43,8 @@ def ahead(model: Model, data: Dataset, steps: int) -> tuple[Array, Array]:
     """The next times after the series' end, and their values."""
     if data.timing is None or not data.is_series:
         raise ValueError(
-            "Only a series can be carried on: a table of dates and values, with no other inputs, "
-            "since their future is not known."
+            "Only a series can be carried on: dates and one amount. Other inputs' future is not "
+            "known, so leave them out and train again."
         )
     if not isinstance(steps, int) or not 1 <= steps <= MOST_AHEAD:
         raise ValueError(f"A series can be carried from 1 to {MOST_AHEAD:,} steps, not {steps}.")
@@ -45,26 +53,3 @@ def ahead(model: Model, data: Dataset, steps: int) -> tuple[Array, Array]:
     values = np.append(values, np.full(steps, np.nan))
     others = times[:, None][:, : len(data.inputs) - data.lags]
     return times[-steps:], fill_in(model, data.timing.step, times, values, others)[-steps:]
-
-
-def naive_errors(problem: Problem, rows: Array) -> dict[str, float]:
-    """The mean absolute error of repeating an earlier value, for a target with a past.
-
-    Where there are several seasons, such as the week and the year, the training rows choose.
-    """
-    data, train = problem.data, problem.rows["train"]
-    if data.timing is None or not data.lags:
-        return {}
-    backs = np.array([1, *data.timing.step.seasons])
-    errors = np.abs(values_back(*history(data), data.timing.step, backs)[-len(data) :] - data.y)
-    found = {LAST_VALUE: float(errors[rows, 0].mean())}
-    seasons = [
-        own
-        for own in errors.T[1:]
-        if np.isfinite(own[rows]).all() and np.isfinite(own[train]).any()
-    ]
-    if seasons:
-        found[LAST_SEASON] = float(
-            min(seasons, key=lambda own: np.nanmean(own[train]))[rows].mean()
-        )
-    return found

@@ -5,7 +5,7 @@ from os import PathLike
 
 import numpy as np
 
-from engine.analysis.forecast import fill_in
+from engine.analysis.forecast import fill_in, unlisted_times
 from engine.arrays import Array
 from engine.data.column_names import are_default_names, name_key
 from engine.data.dataset import Column, Dataset
@@ -114,33 +114,36 @@ def _with_past(
     times, (old_times, old_values) = np.arange(len(table), dtype=float), history(learnt)
     if timing.columns:
         columns, _ = _match(tuple(timing.columns.values()), table, by_order=False)
-        order = _order_of(columns[0], timing.order)
-        times = read_clock(dict(zip(timing.columns, columns, strict=True)), order)
+        clock = dict(zip(timing.columns, columns, strict=True))
+        times = read_clock(clock, _order_of(columns[0], timing.order))
         times = _all_dated(times, columns[0], table, allows_gaps=False)
-    if learnt.is_series:
-        others = [times] * (len(learnt.inputs) - learnt.lags)
-    cells = find_column(table, target.name)
-    values = (
-        read_column(target, cells, table, True, notes) if cells else np.full(len(table), np.nan)
-    )
-    rows, before = np.argsort(times, kind="stable"), old_times < times.min()
-    times = np.append(old_times[before], times[rows])
-    values = np.append(old_values[before], values[rows])
-    inputs = np.zeros((len(times), len(others)))
-    inputs[-len(rows) :] = np.reshape(others, (len(others), len(rows))).T[rows]
+    cells, count = find_column(table, target.name), len(table)
+    values = read_column(target, cells, table, True, notes) if cells else np.full(count, np.nan)
     if unknown := int(np.isnan(values).sum()):
-        notes.append(
-            f"The forecast stands in for a missing {target.name}: {counted(unknown, 'row')}."
-        )
-        values = fill_in(model, timing.step, times, values, inputs)
-    if skipped := int((np.diff(timing.step.places(times))[-len(rows) :] - 1).clip(0).sum()):
-        notes.append(
-            f"Where a time has no row, the last value stands in: {counted(skipped, 'step')}."
-        )
-    past = np.empty((len(rows), learnt.lags))
-    past[rows] = values_back(times, values, timing.step, np.arange(1, learnt.lags + 1))[
-        -len(rows) :
-    ]
+        rows = counted(unknown, "row")
+        notes.append(f"The forecast stands in for a missing {target.name}: {rows}.")
+    before = old_times < times.min()
+    times, values = np.append(times, old_times[before]), np.append(values, old_values[before])
+    if learnt.is_series:  # a far date is reached step by step
+        order = np.argsort(times, kind="stable")
+        between = unlisted_times(timing.step, times[order], values[order])
+        times, values = np.append(times, between), np.append(values, between * np.nan)
+        others = [times] * (len(learnt.inputs) - learnt.lags)
+    inputs = np.zeros((len(times), len(others)))
+    for place, own in enumerate(others):
+        inputs[: len(own), place] = own
+    order = np.argsort(times, kind="stable")
+    times, values = (
+        times[order],
+        fill_in(model, timing.step, *(v[order] for v in (times, values, inputs))),
+    )
+    if skipped := int(
+        (np.diff(timing.step.places(times))[max(0, before.sum() - 1) :] - 1).clip(0).sum()
+    ):
+        steps = counted(skipped, "step")
+        notes.append(f"Where a time has no row, the last value stands in: {steps}.")
+    past = values_back(times, values, timing.step, np.arange(1, learnt.lags + 1))
+    past, others = past[np.argsort(order)[:count]], [own[:count] for own in others]
     if early := int(np.isnan(past).any(axis=1).sum()):
         notes.append(
             f"A row with under {learnt.lags} values before it gets no answer: {early:,} here."

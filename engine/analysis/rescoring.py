@@ -11,6 +11,7 @@ from engine.data.copies import originals
 from engine.data.dataset import Column
 from engine.data.tables.table import Table
 from engine.phrases import counted, listed, quoted
+from engine.training.naive import LAST_VALUE
 from engine.training.run import Run
 
 
@@ -39,7 +40,11 @@ def assess_on(run: Run, table: Table) -> tuple[Assessment, list[str]]:
         rows={"train": every[: len(train)], "test": every[len(train) :], "validation": every[:0]},
         _encoded={},
     )
-    return assess(joint, run.network(), "test"), [*table.notes, *notes]
+    assessment = assess(joint, run.network(), "test")
+    if data.lags:
+        missed = np.abs(x[:, -data.lags] - y[:, 0])[len(train) :]
+        assessment = replace(assessment, naive_errors={LAST_VALUE: float(missed.mean())})
+    return assessment, [*table.notes, *notes]
 
 
 def other_table_in_words(found: Assessment, table: Table) -> str:

@@ -15,9 +15,10 @@ from engine.experiments.baselines import BASELINES, baseline_outputs
 from engine.experiments.folds import Fold, fold_problem, make_folds
 from engine.phrases import joined
 from engine.settings import Settings
-from engine.training.intervals import Intervals, Z, intervals, student
+from engine.training.intervals import Interval, Intervals, Z, intervals, student
 from engine.training.metrics import Measures, judge, lead_name, recall_name, row_scores, score_text
 from engine.training.model import network_outputs
+from engine.training.naive import LAST_VALUE, naive_errors
 from engine.training.problem import Problem
 from engine.training.run import Run
 from engine.training.setup import Setup
@@ -163,16 +164,24 @@ def _compare(
         raise ValueError("The target does not vary in these rows, so there is nothing to compare.")
     merits = {name: row_scores(problem, outputs, rows) for name, outputs in pooled.items()}
     notes += _outlier_notes(problem, pooled["network"], rows)
-    rivals = tuple(
-        Rival(
-            name,
-            judge(problem, outputs, rows),
-            intervals(problem, outputs, rows),
-            *_difference(merits["network"] - merits[name], folds),
+    if naive := naive_errors(problem, rows):
+        error = np.abs(np.subtract(*problem.beside_truth(pooled["network"], rows))).mean()
+        notes.append(
+            f"A forecast must also beat the last value: that is off by {naive[LAST_VALUE]:.4g} "
+            f"on average, and the network by {error:.4g}."
         )
-        for name, outputs in pooled.items()
-    )
-    return rivals, len(folds), len(rows), tuple(notes)
+    ranges = {name: intervals(problem, outputs, rows) for name, outputs in pooled.items()}
+    rivals = []
+    for name, outputs in pooled.items():
+        gain, is_clear = _difference(merits["network"] - merits[name], folds)
+        is_clear |= _lie_apart(ranges["network"].lead(problem), ranges[name].lead(problem))
+        rivals.append(Rival(name, judge(problem, outputs, rows), ranges[name], gain, is_clear))
+    return tuple(rivals), len(folds), len(rows), tuple(notes)
+
+
+def _lie_apart(one: Interval | None, other: Interval | None) -> bool:
+    """Under a trend, a gain can vary much from fold to fold and yet be beyond doubt."""
+    return bool(one and other and (one[0] > other[1] or other[0] > one[1]))
 
 
 def _outlier_notes(problem: Problem, outputs: Array, rows: Array) -> list[str]:

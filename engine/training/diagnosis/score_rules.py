@@ -7,11 +7,12 @@ from engine.data.task import Task
 from engine.phrases import counted, quoted
 from engine.training.diagnosis import fixes
 from engine.training.diagnosis.evidence import Evidence
-from engine.training.diagnosis.finding import Finding, found
+from engine.training.diagnosis.finding import Finding, brief, found
 from engine.training.diagnosis.standing import Standing
 from engine.training.intervals import intervals
 from engine.training.metrics import judge, lead_name, score_text
 from engine.training.model import network_outputs
+from engine.training.naive import naive_errors
 from engine.training.parts import PARTS
 
 MISSED_RECALL, MISSED_GAP = 0.7, 0.2  # below the first, and this far below the accuracy
@@ -72,6 +73,13 @@ def memorising(seen: Evidence) -> Finding | None:
 
 def no_better_than_constant(seen: Evidence) -> Finding | None:
     problem, standing = seen.run.problem, seen.standing
+    for name, error in naive_errors(problem, standing.rows).items():
+        if error <= standing.mean_error:
+            text = (
+                f"No better than guessing {name}: that is off by {brief(error)} on the "
+                f"{PARTS[problem.held_out]} rows, and the network by {brief(standing.mean_error)}."
+            )
+            return found("no_better_than_constant", text, fixes.NO_FIX)
     constant = standing.score_of(standing.constant)
     if standing.measures.score is None or standing.score > constant + NO_GAIN:
         return None

@@ -84,3 +84,11 @@ def test_far_inputs_are_marked_in_python_and_in_the_script(net, tmp_path):
     for predict in (net.predict, script["predict"]):
         with pytest.warns(UserWarning, match="ar outside the training rows"):
             predict([100, 0])
+
+
+def test_an_input_that_is_the_answer_is_named(tmp_path):
+    a, b, noise = np.random.default_rng(0).normal(size=(3, 100)).round(3)
+    for y, is_named in ((2 * b + 1, True), (b + noise / 5, False)):
+        run = engine.train(table_file(tmp_path / "t.csv", a=a, b=b, y=y), epochs=1).run
+        words = str(assess(run.problem, run.network(), "validation"))
+        assert ("b alone gives the answer" in words) == is_named

@@ -10,11 +10,12 @@ import pytest
 import engine
 from engine import HeniNet
 from engine.analysis.assessment import assess
-from engine.analysis.forecast import LAST_SEASON, LAST_VALUE
 from engine.analysis.outlook import Outlook
+from engine.analysis.rescoring import assess_on
 from engine.data.tables.reading import read_pasted
 from engine.data.timing import Step, as_times, date_text
 from engine.files.exports.predictions import forecast_csv, predict_table
+from engine.training.naive import LAST_SEASON, LAST_VALUE
 from tests.tables import months, sales, series_file, table_file, text_of
 
 
@@ -123,3 +124,33 @@ def test_only_a_series_is_carried_on_and_only_so_far(net):
         engine.train("iris", epochs=1).forecast(3)
     with pytest.raises(ValueError, match="from 1 to 10,000 steps"):
         net.forecast(10_001)
+
+
+def test_a_far_month_is_reached_step_by_step(net):
+    found = predicted(net, month=["2012-12", "2011-06"], other=[1, 2])
+    assert found.answers[:, 0] == pytest.approx(net.forecast(24)[[23, 5]])
+
+
+def test_a_random_walk_is_said_to_be_no_better_than_its_last_value(tmp_path):
+    said = 0
+    for seed in range(6):
+        walk = 100 + np.random.default_rng(seed).normal(size=200).cumsum().round(2)
+        net = engine.train(table_file(tmp_path / "t.csv", month=months(200), close=walk))
+        found = assess(net.run.problem, net.run.network(), "validation")
+        if found.mean_errors[0] >= found.naive_errors[LAST_VALUE]:
+            assert "The network does no better" in str(found) and net.findings
+            said += 1
+    assert said >= 2
+
+
+def test_new_rows_are_scored_beside_the_last_value(net, tmp_path):
+    values = sales(126)
+    later = read_pasted(text_of(month=months(6, "2011-01"), sales=values[-6:]))
+    found, _ = assess_on(net.run, later)
+    assert found.naive_errors == pytest.approx({LAST_VALUE: np.abs(np.diff(values[-7:])).mean()})
+
+
+def test_small_counts_by_date_are_a_series(tmp_path):
+    sold = np.random.default_rng(0).poisson(2, 120)
+    net = engine.train(table_file(tmp_path / "t.csv", month=months(120), sold=sold))
+    assert net.forecast(3) == pytest.approx([2, 2, 2], abs=1.5)

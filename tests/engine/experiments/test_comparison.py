@@ -81,6 +81,7 @@ def test_folds_keep_copies_together_and_leave_the_test_rows_out():
 
 def test_folds_in_time_only_look_back():
     found, folds = compared(month=months(120), y=sales())
+    assert "beats a constant" in found.verdict and "the last value" in found.notes[-1]
     assert all(
         learnt.max() < asked.min() <= asked.max() < found.problem.rows["test"][0]
         for learnt, asked in folds
