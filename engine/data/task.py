@@ -40,6 +40,10 @@ class Task(Enum):
         return "regression" if self is Task.AMOUNTS else "classification"
 
 
+def is_named_as_classes(name: str) -> bool:
+    return bool(_CLASS_NAME.fullmatch(name_words(name)))
+
+
 def why_classes(column: Column, values: Array, outputs: int | None = None) -> str:
     """Why these values are taken for classes, or nothing. `outputs` is a last layer's size."""
     if column.labels is not None:
@@ -58,7 +62,7 @@ def why_classes(column: Column, values: Array, outputs: int | None = None) -> st
     name = name_words(column.name)
     if column.format_1 or not repeats or _AMOUNT_NAME.fullmatch(name):
         return ""
-    if _CLASS_NAME.fullmatch(name):
+    if is_named_as_classes(column.name):
         return "its name says so"
     even = counts.min() >= max(FEWEST_EVEN_ROWS, EVEN_SHARE * counts.max())
     return "each is about as common as the others" if even else ""

@@ -174,7 +174,9 @@ def prepare(data: Dataset, settings: Settings, outputs: int | None = None) -> Pr
     if not len(data):
         todo = "Click in the plot to add some." if data.origin == "drawn" else "Add a row."
         raise ValueError(f"There are no points yet. {todo}")
-    task = guess_task(data.targets, data.y, outputs) if settings.task == "auto" else settings.task
+    task = settings.task
+    if task == "auto":
+        task = "regression" if data.lags else guess_task(data.targets, data.y, outputs)
     target = TargetCoding.learn(data, task, outputs == 2 or settings.output == "softmax")
     output, loss = choose_output(target.task, settings)
     if target.task is Task.ONE_HOT and output != "softmax":

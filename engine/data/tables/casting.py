@@ -14,7 +14,7 @@ from engine.data.tables.cells import Cells, Kind
 from engine.data.tables.clock import date_orders
 from engine.data.tables.table import Table
 from engine.data.tables.time_roles import TimeRoles
-from engine.data.task import why_classes
+from engine.data.task import is_named_as_classes, why_classes
 from engine.phrases import listed
 
 GAP_LABEL = "(missing)"
@@ -80,6 +80,8 @@ class Casting:
         self.time_problem = time.settle(
             self._others(), bool(time.timing) and self._has_one_amount()
         )
+        if time.lags and not self.time_problem:  # even counts of 0 to 5
+            self.asked_task = "regression"
         if time.is_series:
             self.dates = set(time.clock.values())
             self.left_out = {c: why for c, why in self.left_out.items() if c not in self.dates}
@@ -88,7 +90,8 @@ class Casting:
         target, *others = self.targets
         if others or self.kinds[target] != "number" or self.asked_task != "auto":
             return not others and self.kinds[target] == "number" and self.asked_task == "regression"
-        return not why_classes(Column(target.name), target.numbers[~np.isnan(target.numbers)])
+        numbers = target.numbers[~np.isnan(target.numbers)]
+        return not is_named_as_classes(target.name) and len(np.unique(numbers)) > 2
 
     def _suggest_targets(self) -> list[Cells]:
         columns = [c for c in self.table.columns if self.left_out.get(c) != guesses.IDENTIFIES]

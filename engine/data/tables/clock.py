@@ -65,6 +65,9 @@ def date_orders(column: Cells) -> list[str]:
 
 
 def _piece(column: Cells, piece: str) -> Array:
+    if piece == "year":  # it is often written only in its first row
+        known = np.where(np.isnan(column.numbers), 0, np.arange(len(column.numbers)))
+        return np.asarray(column.numbers[np.maximum.accumulate(known)], float)
     if piece not in ("month", "quarter") or column.facts.numbers > column.facts.words:
         return column.numbers.astype(float)
     seconds = np.array([seconds_in(f"{word} 1970", "dmy") for word in column.words])

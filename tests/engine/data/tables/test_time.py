@@ -68,6 +68,7 @@ def spellings():
     yield {"when": [f"{1990 + step // 4} Q{step % 4 + 1}" for step in range(100)]}
     yield {"Year": 2001 + years, "Month": numbers + 1}
     yield {"Year": 2001 + years, "Month": [day.strftime("%B") for day in firsts]}
+    yield {"Year": 2001 + years, "Mon": [day.strftime("%b") for day in firsts]}
     yield {"year": 1900 + np.arange(100)}
     yield {"Date": [DAYS[step // 24].date() for step in range(100)], "Hour": np.arange(100) % 24}
     yield {
@@ -93,6 +94,12 @@ def test_a_date_and_a_value_are_a_series_tested_on_its_end(clock, order):
     assert any(
         "order of time" in note and "rows" in note and "put in" in note for note in data.notes
     ) == (order != "oldest first")
+
+
+def test_a_year_that_is_written_once_holds_for_its_months():
+    years = [2001 + step // 12 if step % 12 == 0 else "" for step in range(100)]
+    problem = prepared(Year=years, Month=np.arange(100) % 12 + 1, y=sales(100))
+    assert problem.data.is_series and answers_tested(problem) == sales(100)[-15:].tolist()
 
 
 def test_a_workbooks_dates_are_read_too(tmp_path):
