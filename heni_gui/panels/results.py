@@ -46,7 +46,7 @@ class ResultsPanel(Panel):
         left = column((self._plot, 1), choices, spacing=2)
         right = column(buttons, (self._table, 1), self._listing, spacing=2)
         body = row((left, 13), (right, 7), spacing=10)
-        self.setLayout(column(self._summary, self._final, (body, 1), spacing=2))
+        self.setLayout(column(self._summary, (body, 1), self._final, spacing=2))
         self.follow_at_rest()
         self.space.names_changed.connect(self._forget)
 
