@@ -19,6 +19,7 @@ from engine.training.problem import Problem
 Interval = tuple[float, float]
 Z = 1.959964
 FEWEST_BLOCKS = 4  # for an R²
+LEAN = 3  # found by simulation
 TIME_BLOCKS = (8, 20)  # the fewest and the most
 
 
@@ -78,7 +79,9 @@ def r2_interval(given: Array, truth: Array, blocks: Array) -> Interval | None:
         kurtosis = np.mean(swings**4) / np.mean(swings**2) ** 2
         freedom = np.clip(2 * count / max(kurtosis - 1, 1e-9), 2, count - 1)
         reach = student(float(freedom)) * np.sqrt((count - 1) * np.mean(swings**2))
-        low, high = 1 - np.exp([whole + reach, whole - reach])
+        # A long tail is mostly unseen, and would pull further the way that its few rows do.
+        lean = LEAN * np.nan_to_num(np.sum(swings**3) / np.sum(swings**2) ** 1.5)
+        low, high = 1 - np.exp([whole + reach, whole - reach * (1 + max(0, lean) ** 2)])
     if whole == -np.inf:
         return 1.0, 1.0
     return (float(low), float(high)) if np.isfinite([low, high]).all() else None

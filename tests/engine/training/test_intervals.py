@@ -65,3 +65,12 @@ def test_r2(rows, r2, noise):
         return r2_interval(given, given + errors, np.arange(rows))
 
     assert 0.92 <= coverage(trial, r2) <= 0.98
+
+
+def test_r2_of_a_target_with_a_long_tail():
+    def trial(random):
+        given = random.lognormal(size=(200, 1))
+        return r2_interval(given, given + random.normal(0, 0.5, (200, 1)), np.arange(200))
+
+    variance = (np.e - 1) * np.e
+    assert 0.92 <= coverage(trial, variance / (variance + 0.25)) <= 0.98
