@@ -38,7 +38,7 @@ def make_folds(
                 raise ValueError(f"{cause}, too few for {folds} folds. Use fewer folds.")
             notes.append(f"{cause}, so some of the {folds} folds lack it.")
     if problem.split == "time":
-        made = list(_later_and_later(rows, times_of(problem.data)[rows], folds))
+        made = list(_later_and_later(rows, times_of(problem.data)[rows].astype(float), folds))
     else:
         random = np.random.default_rng([settings.data_seed, 3])
         strata = problem.target.strata(problem.data.y[rows])

@@ -88,6 +88,11 @@ def test_folds_in_time_only_look_back():
     )
 
 
+def test_rows_without_dates_can_be_compared_in_their_order():
+    _, folds = compared(options={"split": "time"}, a=A, b=B, y=A + NOISE)
+    assert all(learnt.max() < asked.min() for learnt, asked in folds)
+
+
 def test_several_targets_are_compared_too():
     for columns in ({"p": A > 0, "q": B > 0}, {"p": A + B, "q": A - B}):
         found, _ = compared(2, {"target": ["p", "q"]}, a=A, b=B, **columns)
