@@ -9,6 +9,7 @@ import numpy as np
 from engine.arrays import Array
 from engine.data.cell_reader import tidy
 from engine.data.column_names import default_name, unique_names
+from engine.data.dates import seconds_in
 from engine.data.tables.cells import Cells
 from engine.data.tables.gathering import Gatherer
 from engine.data.tables.header import Declared
@@ -76,7 +77,8 @@ def _without_footer(gathered: Gatherer, layout: Layout) -> tuple[Array, list[str
     while len(kept) > 2 and len(notes) < FEW_ROWS:
         words = gathered.lone_words(kept[-1])
         remark = gathered.filled[kept[-1]] == 1 and np.median(gathered.filled[kept]) > 1
-        if not words or not (remark or _SUMMARY.fullmatch(words[0])):
+        is_date = words and not np.isnan([seconds_in(words[0], o) for o in ("dmy", "mdy")]).all()
+        if not words or is_date or not (remark or _SUMMARY.fullmatch(words[0])):
             break
         row = kept[-1] + layout.start + 1
         what = "a remark" if remark else "a summary"

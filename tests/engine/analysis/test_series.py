@@ -154,3 +154,8 @@ def test_small_counts_by_date_are_a_series(tmp_path):
     sold = np.random.default_rng(0).poisson(2, 120)
     net = engine.train(table_file(tmp_path / "t.csv", month=months(120), sold=sold))
     assert net.forecast(3) == pytest.approx([2, 2, 2], abs=1.5)
+
+
+def test_dates_without_a_value_at_the_end_are_forecast(net):
+    found = predicted(net, month=months(122), sales=[*sales(), "", ""])
+    assert found.answers[-2:, 0] == pytest.approx(net.forecast(2))
