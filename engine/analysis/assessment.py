@@ -61,7 +61,10 @@ class Assessment:
         rows = rows or counted(len(problem.rows[self.part]), f"{PARTS[self.part]} row")
         lead = with_interval(problem, own.lead(problem), self.intervals.lead(problem))
         words = f"{lead_name(problem).capitalize()} {lead.replace('(', '(95% interval ')} on {rows}"
-        if problem.rare_class is not None:
+        if problem.rare_class is not None and own.rare_recall is None:
+            rare = quoted(problem.target.class_names[problem.rare_class])
+            words += f", but none of them is {rare}, so this says nothing of that class"
+        elif problem.rare_class is not None:
             recall = with_interval(problem, own.rare_recall, self.intervals.rare_recall)
             words += f"; {recall_name(problem)} {recall}; accuracy {score_text(problem, own.score)}"
         if self.mean_errors:

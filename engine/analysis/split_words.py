@@ -44,7 +44,12 @@ def split_remarks(problem: Problem, settings: Settings) -> list[str]:
         )
         remarks.append(f"There are too few rows for three parts, so {instead}.")
     if parts > 1 and problem.split == "random":
-        if data.timing and settings.split == "auto":
+        if data.lags:
+            remarks.append(
+                "At random, held-out values are the training rows' past values, which flatters "
+                "the score. Split by time."
+            )
+        elif data.timing and settings.split == "auto":
             remarks.append(
                 "The split is not by time, since a class would be missing from training."
             )

@@ -11,6 +11,7 @@ from engine.plots.axes import dress, panels, plain, remark
 from engine.plots.comparisons import blues
 from engine.plots.palette import NEGATIVE, POSITIVE, Theme, line_colour, shorten
 from engine.training.metrics import lead_name
+from engine.training.parts import PARTS
 
 MOST_INPUTS = 9
 MOST_LABELLED_CLASSES = 14
@@ -27,7 +28,7 @@ def views_of(found: Results) -> dict[str, str]:
 def draw_results(figure: Figure, theme: Theme, found: Results, view: str = "inputs") -> None:
     answers, beside = panels(figure, 2, width_ratios=[5, 4] if view == "inputs" else None)
     if found.confusion:
-        _draw_confusion(answers, theme, found.confusion)
+        _draw_confusion(answers, theme, found.confusion, PARTS[found.assessment.part])
     elif found.amounts:
         _draw_amounts(answers, theme, found.amounts)
     _draw_view(beside, theme, found, view)
@@ -85,9 +86,11 @@ def _draw_curve(axes: Axes, theme: Theme, ranking: Ranking, view: str) -> None:
         axis.set_ticks([0, 0.5, 1], ["0%", "50%", "100%"])
 
 
-def _draw_confusion(axes: Axes, theme: Theme, confusion: Confusion) -> None:
+def _draw_confusion(axes: Axes, theme: Theme, confusion: Confusion, part: str) -> None:
     counts, size = confusion.counts, len(confusion.labels)
-    dress(axes, theme, "Confusion matrix", "Predicted", "Actual").spines[:].set_visible(False)
+    dress(axes, theme, "Confusion matrix", f"Predicted, in {part} rows", "Actual").spines[
+        :
+    ].set_visible(False)
     shares = counts / counts.sum(axis=1, keepdims=True).clip(1)  # so that a rare class shows too
     axes.imshow(shares, cmap=blues(theme), vmin=0, vmax=1, aspect="auto")
     if size > MOST_LABELLED_CLASSES:

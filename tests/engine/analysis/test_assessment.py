@@ -6,7 +6,8 @@ from sklearn import metrics
 
 import engine
 from engine.analysis.assessment import assess
-from tests.tables import table_file
+from engine.analysis.rescoring import assess_on
+from tests.tables import table, table_file
 
 
 def cases(rows, seed):
@@ -92,3 +93,8 @@ def test_an_input_that_is_the_answer_is_named(tmp_path):
         run = engine.train(table_file(tmp_path / "t.csv", a=a, b=b, y=y), epochs=1).run
         words = str(assess(run.problem, run.network(), "validation"))
         assert ("b alone gives the answer" in words) == is_named
+
+
+def test_rows_without_the_rare_class_are_said_to_tell_nothing_of_it(net):
+    found, _ = assess_on(net.run, table(a=[0.1, -1.2], b=[1, 2], ill=["well", "well"]))
+    assert "none of them is “flu”" in str(found)
