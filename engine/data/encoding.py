@@ -20,6 +20,12 @@ from engine.phrases import counted, listed
 
 CHUNK_CELLS = 500_000  # large data is encoded in pieces, so that it never exists twice
 TYPICAL_CELLS = 2_000_000  # a median of more cells than this is taken from a sample
+OFTEN_MISSING, FEWEST_MISSING = 0.05, 3  # a share of the rows, and a count
+
+
+def is_often_missing(gaps: int, rows: int) -> bool:
+    """Whether a missing category says something, as "no alley" does, and is no slip."""
+    return gaps >= max(FEWEST_MISSING, OFTEN_MISSING * rows)
 
 
 @dataclass(frozen=True, eq=False)
@@ -33,6 +39,16 @@ class InputCoding:
     allows_gaps: bool = False
     lags: int = 0  # the last columns are past values, and go in less their mean
     log_unit: Array | None = None  # the target's, whose logarithm is then taken of those too
+
+    def __post_init__(self) -> None:
+        """Where training found gaps too rare for a category, they are filled in like any other."""
+        columns = tuple(
+            own
+            if own.gap is None or own.gap in (seen or ())
+            else replace(own, labels=(own.labels or ())[: own.gap], gap=None)
+            for own, seen in zip(self.columns, self.seen, strict=True)
+        )
+        object.__setattr__(self, "columns", columns)
 
     @classmethod
     def learn(
@@ -54,6 +70,10 @@ class InputCoding:
             if column.labels is not None:
                 values = data.x[rows, index]
                 counts = np.bincount(values[~np.isnan(values)].astype(int), minlength=1)
+                if column.gap is not None and not is_often_missing(
+                    counts[column.gap :].sum(), len(rows)
+                ):
+                    counts = counts[: column.gap]
                 typical[index] = counts.argmax()
                 seen[index] = tuple(np.flatnonzero(counts).tolist()) or (0,)
         coding = cls(
@@ -136,7 +156,7 @@ class InputCoding:
     def expand(self, x: Array) -> Array:
         """The network's inputs before scaling. An unseen category lights no input."""
         if self.allows_gaps:
-            x = np.where(np.isnan(x), self.typical, x)
+            x = np.where(np.isnan(x) | (x == self._gap_codes), self.typical, x)
         if self.lags:
             x = np.hstack([x[:, : -self.lags], self._past(x) - self.level(x)])
         if self.features is not None:
@@ -149,6 +169,11 @@ class InputCoding:
         for index in self._dated:
             wide[:, columns == index] = calendar_inputs(x[:, index], self.columns[index].calendar)
         return wide
+
+    @cached_property
+    def _gap_codes(self) -> Array:
+        """A data set has a gap among categories as the code after their last."""
+        return np.array([len(own.labels or ()) or np.nan for own in self.columns])
 
     @cached_property
     def _dated(self) -> list[int]:

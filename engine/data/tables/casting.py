@@ -9,6 +9,7 @@ import numpy as np
 
 from engine.arrays import Array
 from engine.data.dataset import Column
+from engine.data.encoding import FEWEST_MISSING
 from engine.data.tables import guesses
 from engine.data.tables.cells import Cells, Kind
 from engine.data.tables.clock import date_orders
@@ -168,8 +169,9 @@ class Casting:
         return column, np.nan_to_num(places, nan=len(labels))
 
     def has_gap_category(self, column: Cells) -> bool:
+        """It may. The training rows alone decide whether that becomes an input."""
         is_category = self.kinds[column] == "category" and column not in self.targets
-        return is_category and guesses.is_often_missing(column)
+        return is_category and column.facts.blanks >= FEWEST_MISSING and not column.format_1
 
     def target_values(self) -> tuple[tuple[Column, ...], Array]:
         columns, values = zip(*map(self.values, self.targets), strict=True)

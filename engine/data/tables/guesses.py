@@ -10,13 +10,13 @@ import numpy as np
 from engine.arrays import spaced
 from engine.data.cell_reader import are_mostly_numbers
 from engine.data.column_names import are_default_names, name_words
+from engine.data.encoding import is_often_missing
 from engine.data.tables.cells import Cells, Kind
 from engine.data.tables.clock import DATE_NAME
 
 FEW_VALUES = 20
 MOST_GUESSED_CATEGORIES = 200
 STRAY_SHARE = 0.05
-OFTEN_MISSING, FEWEST_MISSING = 0.05, 3  # a share of the rows, and a count
 IDENTIFIES = "it numbers or identifies the rows, which can give the answer away"
 WITHHELD = (
     "it was not in use when this work was saved, and is blank because such columns are not saved "
@@ -43,12 +43,6 @@ def mostly_numbers(column: Cells) -> bool:
     return are_mostly_numbers(
         facts.numbers, facts.words, facts.distinct_numbers, facts.distinct_words
     )
-
-
-def is_often_missing(column: Cells) -> bool:
-    """Whether a missing category says something, as "no alley" does, and is no slip."""
-    enough = max(FEWEST_MISSING, OFTEN_MISSING * len(column.codes))
-    return column.facts.blanks >= enough and not column.format_1
 
 
 def plain_number_row(column: Cells) -> int | None:
@@ -86,9 +80,13 @@ def guess_kind(column: Cells) -> Kind:
     graded = repeats and facts.whole and not has_few_words(column)  # such as 2, 3, 4, "more"
     if not column.format_1:
         long = facts.long and facts.labels <= min(MOST_GUESSED_CATEGORIES, filled / 2)
-        ticked = facts.labels == 1 and is_often_missing(column)  # 1, or nothing
+        ticked = facts.labels == 1 and _often_blank(column)  # 1, or nothing
         codes = codes or long or ticked or _has_lettered_codes(column)
     return "category" if codes or graded else "number"
+
+
+def _often_blank(column: Cells) -> bool:
+    return is_often_missing(column.facts.blanks, len(column.codes)) and not column.format_1
 
 
 def why_useless(column: Cells, kind: Kind) -> str:
@@ -99,7 +97,7 @@ def why_useless(column: Cells, kind: Kind) -> str:
         return "it is marked in the file as no input"
     if kind == "number" and facts.constant and not column.format_1:
         return CONSTANT
-    if distinct + (kind == "category" and is_often_missing(column)) < 2:
+    if distinct + (kind == "category" and _often_blank(column)) < 2:
         return CONSTANT if distinct else "it holds no numbers" if facts.words else "it is empty"
     name = name_words(column.name)
     serial_dates = kind == "number" and facts.low > 10_000 and DATE_NAME.fullmatch(name)

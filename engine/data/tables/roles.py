@@ -7,6 +7,7 @@ from typing import Any, Literal, NamedTuple
 import numpy as np
 
 from engine.data.dataset import Dataset
+from engine.data.encoding import is_often_missing
 from engine.data.series import with_lags
 from engine.data.tables import guesses
 from engine.data.tables.casting import Casting
@@ -222,7 +223,8 @@ class _Explained(Casting):
                 missing = column.facts.blanks
                 yield from look_alike_notes(column)
             if missing and column not in self.targets:
-                gaps = kept if self.has_gap_category(column) else filled
+                is_often = is_often_missing(missing, len(self.table))
+                gaps = kept if is_often and self.has_gap_category(column) else filled
                 gaps.append(f"{missing:,} in {column.name}")
         if kept:
             yield (

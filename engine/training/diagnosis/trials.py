@@ -45,12 +45,13 @@ class Trials:
                 return None
             self._left -= work
             if not setup.same_data(run.setup):
-                inputs, target = learn_codings(
-                    problem.data, problem.target, rows, settings, problem.output
-                )
+                y = problem.data.y.copy()
+                y[problem.rows["test"]] = y[rows[0]]  # so that no check of them has a say
+                data = replace(problem.data, y=y)
+                inputs, target = learn_codings(data, problem.target, rows, settings, problem.output)
                 problem = replace(problem, inputs=inputs, target=target, _encoded={})
             trial = Run.begin(setup, problem).train(lambda _: self._tick(None))
-        except ValueError:  # such as a test row that has no logarithm
+        except ValueError:
             return self._seen.standing
         return Standing(problem, trial.network())
 

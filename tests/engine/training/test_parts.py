@@ -149,3 +149,30 @@ def test_the_test_rows_decide_nothing(case):
     assert np.array_equal(changed.rows["test"], problem.rows["test"])
     assert not np.array_equal(changed.data.x, problem.data.x, equal_nan=True)
     assert after == before
+
+
+@pytest.mark.parametrize("in_training", [0, 4, 12])
+def test_gaps_in_the_test_rows_make_no_category(in_training):
+    a, b, c = noise(200)
+    deck, weights = np.where(b > 0, "upper", "lower"), []
+    rows = prepared(a=a, deck=deck, y=a + c).rows
+    deck[rows["train"][:in_training]] = ""
+    for _ in range(2):
+        run = Run.begin(Setup(table(a=a, deck=deck, y=a + c), {"epochs": 3})).train()
+        weights.append(run.network().parameters.tolist())
+        deck[rows["test"]] = ""
+    assert weights[0] == weights[1]
+    assert run.problem.inputs.width == 3 + (in_training == 12)
+
+
+def test_a_test_row_without_a_logarithm_changes_no_finding():
+    a, b, c = noise(600)
+    y = np.exp(1 + a + b / 2 + c / 9).round()
+    y[prepared(a=a, b=b, y=y).rows["test"][0]] = -1
+    (finding,) = diagnose(Run.begin(Setup(table(a=a, b=b, y=y))).train())
+    assert finding.kind == "skewed_target"
+
+
+def test_a_series_split_at_random_says_that_it_flatters():
+    setup = Setup(table(month=months(120), y=sales()), {"split": "random"})
+    assert "flatters" in split_remarks(setup.prepare(), setup.settings)[0]

@@ -76,7 +76,7 @@ def check_onnx(net, folder):
     onnx.checker.check_model(folder / "net.onnx", full_check=True)
     runtime = onnxruntime.InferenceSession(folder / "net.onnx")
     names = json.loads(runtime.get_modelmeta().custom_metadata_map["inputs"])
-    rows = [row for row in raw_rows(net) if None not in row]
+    rows = [row for row in raw_rows(net) if not {None, "NA"} & set(row)]  # ONNX fills no gaps
     matrix = np.zeros((len(rows), len(names)), np.float32)
     for line, row in zip(matrix, rows, strict=True):
         for column, cell in zip(net.run.problem.data.inputs, row, strict=True):
