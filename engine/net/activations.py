@@ -111,6 +111,7 @@ class ActivationFunction:
     onnx: str  # its ONNX operator; after "z*", one whose result is multiplied by z
     limits: tuple[float, float] = (-inf, inf)
     rectifier: bool = False  # passes about half its input on, so it wants He's larger start
+    rises: bool = True  # it never falls
 
     @property
     def short_label(self) -> str:
@@ -145,9 +146,9 @@ ACTIVATIONS = {
         f"1 if z > 0, else {LEAK}", f"np.maximum({LEAK} * z, z)", "LeakyRelu", rectifier=True),
     "silu": ActivationFunction(
         "SiLU", silu, silu_slope, "silu", "z σ(z)", "σ(z) (1 + z − z σ(z))",
-        "z * np.exp(-np.logaddexp(0, -z))", "z*Sigmoid", rectifier=True),
+        "z * np.exp(-np.logaddexp(0, -z))", "z*Sigmoid", rectifier=True, rises=False),
     "sine": ActivationFunction(
-        "Sine", sine, sine_slope, "sin", "sin(z)", "cos(z)", "np.sin(z)", "Sin"),
+        "Sine", sine, sine_slope, "sin", "sin(z)", "cos(z)", "np.sin(z)", "Sin", rises=False),
     "linear": ActivationFunction(
         "Linear", linear, linear_slope, "id", "z", "1", "z", "Identity"),
 }

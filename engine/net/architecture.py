@@ -3,14 +3,17 @@
 from collections.abc import Sequence
 from dataclasses import dataclass, replace
 from functools import cached_property
-from itertools import accumulate
+from itertools import accumulate, pairwise
 from math import prod
 from typing import NamedTuple
 
+from engine.net.activations import ACTIVATIONS
 from engine.net.layers.activation import Activation
+from engine.net.layers.convolution import Convolution
 from engine.net.layers.dense import Dense
 from engine.net.layers.dropout import Dropout
 from engine.net.layers.layer import Dims, Layer
+from engine.net.layers.pooling import Pooling
 from engine.net.losses import ClassWeights
 
 
@@ -20,6 +23,15 @@ class DenseLayout(NamedTuple):
     places: tuple[int, ...]  # of the dense layers, in the list of layers
     sizes: tuple[int, ...]  # their inputs, the hidden layers, and the outputs
     activations: tuple[str, ...]  # one for each hidden layer
+
+
+class Convolutions(NamedTuple):
+    """The part before it, for pictures."""
+
+    filters: tuple[int, ...] = ()
+    kernel: int = 3
+    pool: str = "max"
+    activation: str = "relu"
 
 
 @dataclass(frozen=True)
@@ -39,11 +51,65 @@ class Architecture:
             layers += [Dense(neurons), Activation(name)]
         return cls((sizes[0],), (*layers, Dense(sizes[-1])), output, loss)
 
+    def after_convolutions(self, picture: Dims, plan: Convolutions) -> "Architecture":
+        """These layers, fed by convolutions of a picture of (channels, height, width)."""
+        layers: list[Layer] = []
+        for filters in plan.filters:
+            layers += [Convolution(filters, plan.kernel), Activation(plan.activation)]
+            layers += [Pooling(plan.pool)] * (plan.pool != "none")
+        made = replace(self, inputs=picture, layers=(*layers, *self.layers))
+        for place, dims in enumerate(made.dims[1:]):
+            if min(dims) < 1:
+                number = 1 + place * len(plan.filters) // len(layers)
+                _, height, width = made.dims[place]
+                step = (
+                    "the pooling after" if isinstance(layers[place], Pooling) else "the kernel of"
+                )
+                raise ValueError(
+                    f"A picture of {picture[2]} × {picture[1]} has shrunk to {width} × {height}, "
+                    f"too small for {step} convolution {number}. Use fewer convolutions, a "
+                    "smaller kernel, no pooling or larger pictures."
+                )
+        return made
+
+    @cached_property
+    def convolutions(self) -> Convolutions:
+        own = [layer for layer in self.layers if isinstance(layer, Convolution)]
+        pools = (layer.kind for layer in self.layers if isinstance(layer, Pooling))
+        if not own:
+            return Convolutions()
+        filters = tuple(layer.filters for layer in own)
+        return Convolutions(filters, own[0].kernel, next(pools, "none"), self.activation_after(0))
+
+    @cached_property
+    def quickest(self) -> "Architecture":
+        """The same function, with less work.
+
+        Where an activation only rises, the largest of four cells is the same one before it and
+        after, so pooling goes first. And a line that pooling would leave out is never made.
+        """
+        if not self.convolutions.filters:
+            return self
+        layers = list(self.layers)
+        for place, (layer, following) in enumerate(pairwise(self.layers)):
+            rises = isinstance(layer, Activation) and ACTIVATIONS[layer.name].rises
+            if rises and following == Pooling("max"):
+                layers[place : place + 2] = following, layer
+        _, height, width = self.dims[end := self.dense.places[0]]
+        for place, layer in reversed(list(enumerate(layers[:end]))):
+            if isinstance(layer, Pooling):
+                height, width = 2 * height, 2 * width
+            elif isinstance(layer, Convolution):
+                layers[place] = replace(layer, size=(height, width))
+                height, width = height + layer.kernel - 1, width + layer.kernel - 1
+        return replace(self, layers=tuple(layers))
+
     def with_dropout(self) -> "Architecture":
         """For training. It has the same parameters."""
         layers: list[Layer] = []
-        for layer in self.layers:
-            layers += [layer, Dropout()] if isinstance(layer, Activation) else [layer]
+        for layer, x in zip(self.layers, self.dims, strict=False):
+            has_neurons = isinstance(layer, Activation) and len(x) == 1
+            layers += [layer, Dropout()] if has_neurons else [layer]
         return replace(self, layers=tuple(layers))
 
     @cached_property
@@ -67,7 +133,8 @@ class Architecture:
     @cached_property
     def signal_size(self) -> int:
         """The numbers in all signals for one row: what the memory of a pass depends on."""
-        return sum(map(prod, self.dims))
+        scratch = (layer.scratch(x) for layer, x in zip(self.layers, self.dims, strict=False))
+        return sum(map(prod, self.dims)) + sum(scratch)
 
     @property
     def outputs(self) -> int:
@@ -84,4 +151,9 @@ class Architecture:
         return next((own.name for own in following if isinstance(own, Activation)), "linear")
 
     def __str__(self) -> str:
-        return "-".join(map(str, self.dense.sizes))
+        if not self.convolutions.filters:
+            return "-".join(map(str, self.dense.sizes))
+        channels, height, width = self.inputs
+        picture = f"{width}×{height}" + f"×{channels}" * (channels > 1)
+        filters = (f"{own}c" for own in self.convolutions.filters)
+        return "-".join([picture, *filters, *map(str, self.dense.sizes[1:])])

@@ -10,10 +10,11 @@ from typing import NamedTuple
 import numpy as np
 
 from engine.arrays import Array
-from engine.net.layers.layer import Signal
+from engine.net.architecture import Architecture
+from engine.net.layers.layer import Signal, as_maps
 from engine.net.losses import OUTPUTS, PAIRS, weigh
 from engine.net.network import Network
-from engine.net.steps import Steps, run
+from engine.net.steps import Steps, aligned, run
 
 MOST_COPIED = 30_000  # inputs of a batch
 
@@ -31,17 +32,27 @@ class Pass:
     """The arrays for sending a fixed number of rows through a network, and their error back.
 
     x is (rows, inputs) and y is (rows, outputs), as in the data. All networks of a stack get the
-    same rows, unless `own_rows` says that x and y have the stack's axis too.
+    same rows, unless `own_rows` says that x and y have the stack's axis too. A picture in x is
+    flat, pixel after pixel. To look at its maps, ask for the layers `in_order`.
     """
 
     def __init__(
-        self, network: Network, rows: int, gradient: Network | None = None, own_rows: bool = False
+        self,
+        network: Network,
+        rows: int,
+        gradient: Network | None = None,
+        own_rows: bool = False,
+        in_order: bool = False,
     ) -> None:
-        self.architecture = architecture = network.architecture
+        architecture = network.architecture
+        self.architecture = architecture = architecture if in_order else architecture.quickest
         self.rows = rows
         self.network, self.gradient = network, gradient or network.zeros_like()
-        self.signals = _make_signals(network, rows, own_rows)
-        self._inputs = self.signals[0].value.mT
+        self.signals = _make_signals(architecture, network, rows, own_rows)
+        self._inputs, self._takes_maps = self.signals[0].value.mT, len(architecture.inputs) > 1
+        if self._takes_maps:
+            maps = as_maps(self.signals[0].value, architecture.inputs)
+            self._inputs = maps.swapaxes(-4, -1)  # (rows, height, width, channels)
         self._z, self._delta = self.signals[-1].value, self.signals[-1].gradient
         self._a = np.empty_like(self._delta)
         self._loss = PAIRS[architecture.output, architecture.loss]
@@ -65,7 +76,9 @@ class Pass:
 
     def _take(self, x: Array) -> None:
         inputs = self.signals[0]
-        if inputs.with_ones is not None:
+        if self._takes_maps:
+            self._inputs[...] = x.reshape(self._inputs.shape)
+        elif inputs.with_ones is not None:
             self._inputs[...] = x
         else:  # too many to copy, so the first layer is bound to them where they lie
             inputs.value = x.astype(self.network.dtype, copy=False).mT
@@ -84,6 +97,11 @@ class Pass:
         run(self._to_z)
         terms = self._loss.terms(self._z, y.mT)
         return terms * weigh(self._class_weights, y.mT) if self._class_weights else terms
+
+    def outputs(self) -> Array:
+        """Of the rows whose loss was just worked out."""
+        run(self._output)
+        return self._a.mT
 
     def backward(self, x: Array, y: Array) -> None:
         """Go forward, then back. Leaves in `gradient` the sum of the rows' gradients."""
@@ -106,18 +124,24 @@ class Pass:
         return found
 
 
-def _make_signals(network: Network, rows: int, own_rows: bool) -> list[Signal]:
+def _make_signals(
+    architecture: Architecture, network: Network, rows: int, own_rows: bool
+) -> list[Signal]:
     """One for the inputs, and one for what each layer sends on."""
-    architecture, stack, dtype = network.architecture, network.stack, network.dtype
-    # The inputs lie in memory row by row, as the data does, which makes them quick to copy in.
-    inputs = np.empty((*(stack if own_rows else ()), rows, prod(architecture.inputs) + 1), dtype).mT
-    sent = [np.empty((*stack, prod(dims) + 1, rows), dtype) for dims in architecture.dims[1:]]
     signals = []
-    for place, with_ones in enumerate([inputs, *sent]):
+    empty = aligned if len(architecture.inputs) > 1 else np.empty
+    for place, dims in enumerate(architecture.dims):
+        stack = network.stack if place or own_rows else ()
+        # Plain inputs lie in memory row by row, as the data does, which makes them quick to copy.
+        as_data = not place and len(dims) == 1
+        shape = (rows, prod(dims) + 1) if as_data else (prod(dims) + 1, rows)
+        with_ones = empty((*stack, *shape), network.dtype)
+        with_ones = with_ones.mT if as_data else with_ones
         with_ones[..., -1, :] = 1
-        value = with_ones[..., :-1, :]
-        follows_parameters = any(architecture.parameter_dims[:place])
-        signals.append(Signal(value, with_ones, np.empty(value.shape, dtype), follows_parameters))
-    if inputs.size > MOST_COPIED:
-        signals[0].with_ones = None
+        value, follows_parameters = with_ones[..., :-1, :], any(architecture.parameter_dims[:place])
+        gradient = empty(value.shape, network.dtype)
+        is_copied = not as_data or with_ones.size <= MOST_COPIED
+        signals.append(
+            Signal(dims, value, with_ones if is_copied else None, gradient, follows_parameters)
+        )
     return signals

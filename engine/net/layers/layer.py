@@ -23,11 +23,17 @@ class Signal:
     textbook's W x. In a stack of networks they have one more axis in front.
     """
 
+    dims: Dims  # of one row: (numbers,), or (channels, height, width) for maps
     value: Array
     with_ones: Array | None  # `value` above a row of ones, where there is room for one
     gradient: Array  # ∂L/∂value
     needs_gradient: bool  # not for the inputs, which nothing can change
     mask: Array | None = None  # random factors, filled in by the trainer, if a layer asks
+
+
+def as_maps(numbers: Array, dims: Dims) -> Array:
+    """A view of a signal's array as (channels, height, width, rows)."""
+    return numbers.reshape(*numbers.shape[:-2], *dims, numbers.shape[-1])
 
 
 @dataclass(frozen=True)
@@ -43,6 +49,10 @@ class Layer(ABC):
 
     def cost(self, x: Dims) -> int:
         """The multiplications by weights for one row. Work is budgeted by this."""
+        return 0
+
+    def scratch(self, x: Dims) -> int:
+        """The numbers that it keeps for one row, besides its signals."""
         return 0
 
     @abstractmethod

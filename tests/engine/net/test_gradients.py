@@ -9,14 +9,15 @@ import pytest
 from engine import HeniNet
 from engine.net import layers
 from engine.net.activations import ACTIVATIONS
-from engine.net.architecture import Architecture
+from engine.net.architecture import Architecture, Convolutions
+from engine.net.layers.convolution import Convolution
 from engine.net.layers.dense import Dense
 from engine.net.layers.layer import Layer
 from engine.net.losses import PAIRS
 from engine.net.network import Network
 from engine.net.passes import Pass
 
-ROWS = 5
+ROWS, PICTURE = 5, (2, 11, 12)
 
 
 def finite_differences(loss, parameters, step=1e-6):
@@ -30,10 +31,10 @@ def finite_differences(loss, parameters, step=1e-6):
     return slopes
 
 
-def check_gradient(architecture):
+def check_gradient(architecture, x=None, spread=0.6):
     random = np.random.default_rng(architecture.parameter_count)
-    network = Network(architecture, random.normal(0, 0.6, architecture.parameter_count))
-    x = random.normal(size=(ROWS, *architecture.inputs))
+    network = Network(architecture, random.normal(0, spread, architecture.parameter_count))
+    x = random.normal(size=(ROWS, np.prod(architecture.inputs))) if x is None else x
     y = random.dirichlet(np.ones(architecture.outputs), ROWS)
     through = Pass(network, ROWS)
     for mask in through.masks:
@@ -54,17 +55,35 @@ def every_kind_of_layer():
 @pytest.mark.parametrize("place", [0, 1, 2])
 @pytest.mark.parametrize("kind", every_kind_of_layer())
 def test_each_kind_of_layer_has_the_right_gradient_wherever_it_stands(kind, place):
-    others = [Dense(6), Dense(3)]
-    own = (*others[:place], kind(), *others[place:])
-    check_gradient(Architecture((4,), own, "linear", "squared"))
+    others = [Convolution(2), Convolution(3)]
+    own = (*others[:place], kind(), *others[place:] * (kind is not Dense), Dense(3))
+    check_gradient(Architecture(PICTURE, own, "linear", "squared"), spread=0.12)
+
+
+@pytest.mark.parametrize("activation", ACTIVATIONS)
+@pytest.mark.parametrize("pool", ["max", "average", "none"])
+def test_convolutions_have_the_right_gradient_when_stacked(activation, pool):
+    dense = Architecture.fully_connected((1, 4, 3), ("tanh",), "softmax", "cross_entropy")
+    plan = Convolutions((2, 3), 3, pool, activation)
+    check_gradient(dense.after_convolutions((3, 13, 10), plan).with_dropout())
+
+
+@pytest.mark.parametrize("kernel", [3, 5, 7])
+def test_a_tie_in_pooling_counts_once(kernel):
+    """On a plain ground all four cells are equal, and stay so as any weight moves."""
+    dense = Architecture.fully_connected((1, 2), (), "linear", "squared")
+    plan = Convolutions((2, 2), kernel, "max", "tanh")
+    x = np.ones((ROWS, 24, 24)) * np.arange(ROWS)[:, None, None] / 9
+    x[:, :2, :3] = -0.3
+    check_gradient(dense.after_convolutions((1, 24, 24), plan), x.reshape(ROWS, -1), spread=0.2)
 
 
 @pytest.mark.parametrize("kind", every_kind_of_layer())
 def test_each_kind_of_layer_works_in_a_stack_as_it_does_alone(kind):
-    architecture = Architecture((4,), (Dense(6), kind(), Dense(2)), "linear", "squared")
+    architecture = Architecture(PICTURE, (Convolution(2), kind(), Dense(2)), "linear", "squared")
     random = np.random.default_rng(0)
     stack = Network(architecture, random.normal(size=(3, architecture.parameter_count)))
-    x, y = random.normal(size=(ROWS, 4)), random.normal(size=(ROWS, 2))
+    x, y = random.normal(size=(ROWS, np.prod(PICTURE))), random.normal(size=(ROWS, 2))
     together, alone = Pass(stack, ROWS), Pass(Network(architecture, stack.parameters[1]), ROWS)
     for through in (together, alone):
         through.backward(x, y)
