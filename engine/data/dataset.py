@@ -1,18 +1,20 @@
 """Rows of inputs and targets, in the user's own units and labels."""
 
 from dataclasses import dataclass, field
-from functools import cached_property
+from functools import cached_property, lru_cache
 from typing import Any, Literal
 
 import numpy as np
 
-from engine.arrays import Array
+from engine.arrays import Array, spaced
 from engine.data import copies
 from engine.data.cell_reader import CellReader
 from engine.data.timing import Timing, date_text
 from engine.digits import readable
 
-Origin = Literal["gate", "generated", "drawn", "typed", "table", "arrays"]
+Origin = Literal["gate", "generated", "drawn", "typed", "table", "arrays", "pictures", "sketched"]
+PICTURES = ("pictures", "sketched")  # origins whose rows are bytes, and never were a table
+GIVEN_PARTS = ("train", "test", "validation")
 SUBSCRIPTS = str.maketrans("0123456789", "₀₁₂₃₄₅₆₇₈₉")
 LARGEST_EXACT = 2**53  # past this, a float cannot tell whole numbers apart
 
@@ -58,6 +60,8 @@ class Dataset:
     column_shaped: bool = False
     every_combination: bool = False  # a table with one row for each case of two-valued inputs
     timing: Timing | None = None  # where the rows have an order in time
+    given_parts: Array | None = None  # each row's place in GIVEN_PARTS, where its files say
+    skipped: tuple[str, ...] = ()  # files that could not be read, and why; never saved
 
     def __len__(self) -> int:
         return len(self.x)
@@ -74,7 +78,22 @@ class Dataset:
     @property
     def is_sample(self) -> bool:
         """Rows from the world: there are no more to be had, and no score counts as solved."""
-        return self.origin in ("table", "arrays") and not self.every_combination
+        return self.origin in ("table", "arrays", *PICTURES) and not self.every_combination
+
+    @property
+    def shape(self) -> tuple[int, int, int]:
+        """Of a picture: its height, width and colours."""
+        assert self.picture is not None
+        return *self.picture, len(self.inputs) // (self.picture[0] * self.picture[1])
+
+    @cached_property
+    def pixel_range(self) -> tuple[float, float]:
+        """The values of black and of white."""
+        if self.origin in PICTURES:
+            return 0.0, 255.0
+        sample = np.nan_to_num(spaced(self.x, 500))
+        low, high = float(sample.min()), float(sample.max())
+        return low, high if high > low else low + 1
 
     @property
     def lags(self) -> int:
@@ -98,12 +117,15 @@ class Dataset:
     @cached_property
     def originals(self) -> Array | None:
         """For each row, the one that it is a copy of, or itself. None without copies."""
+        if self.origin in PICTURES:
+            return copies.picture_originals(self.x)
         return copies.originals(self.x) if self.is_sample else None
 
     def row_number(self, row: int) -> int:
         return row + 1 if self.row_numbers is None else int(self.row_numbers[row])
 
 
+@lru_cache(8)
 def numbered(letter: str, count: int) -> tuple[Column, ...]:
     """Columns x₁, x₂, ...; a lone target is just y."""
     if count == 1 and letter == "y":
