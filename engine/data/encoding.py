@@ -20,6 +20,7 @@ from engine.phrases import counted, listed
 
 CHUNK_CELLS = 500_000  # large data is encoded in pieces, so that it never exists twice
 TYPICAL_CELLS = 2_000_000  # a median of more cells than this is taken from a sample
+PIXEL_CELLS = 500_000  # of pictures, for their mean and spread
 OFTEN_MISSING, FEWEST_MISSING = 0.05, 3  # a share of the rows, and a count
 
 
@@ -87,7 +88,15 @@ class InputCoding:
             data.lags,
             log_unit,
         )
+        if scale and data.picture:
+            return coding._with_one_scale(data.x[spaced(rows, PIXEL_CELLS // len(data.inputs))])
         return coding._with_scaling(data.x, rows) if scale else coding
+
+    def _with_one_scale(self, x: Array) -> "InputCoding":
+        """For all pixels alike, or a shape would look different in each place."""
+        pixels, same = self.expand(x).astype(float), np.ones(self.width)
+        mean, spread = same * pixels.mean(), same * pixels.std()
+        return replace(self, mean=mean, spread=scale_of(spread, mean, pixels.dtype))
 
     def _with_scaling(self, x: Array, rows: Array) -> "InputCoding":
         centre = self.expand(self.typical[None])[0]  # sums about it do not cancel

@@ -5,7 +5,7 @@ from dataclasses import dataclass
 import numpy as np
 
 from engine.arrays import Array
-from engine.data.dataset import Column, Dataset
+from engine.data.dataset import PICTURES, Column, Dataset
 from engine.phrases import listed
 
 MARGIN = 0.5  # of the training rows' range: a value this far beyond either end is far outside
@@ -21,6 +21,8 @@ class Reach:
 
     @classmethod
     def of(cls, data: Dataset, rows: Array) -> "Reach":
+        if data.origin in PICTURES:
+            return cls(data.inputs, *np.repeat([data.pixel_range], len(data.inputs), axis=0).T)
         chosen = np.zeros((len(data), 1), bool)
         chosen[rows] = True
         low = np.fmin.reduce(data.x, where=chosen, initial=np.nan).astype(float)

@@ -188,7 +188,7 @@ def _classes(data: Dataset, index: int) -> tuple[float, ...]:
     if len(values) == 1 and several_targets and column.labels is None:
         values = np.unique(data.y)  # a column of all zeros, beside others of zeros and ones
     if len(values) == 1:
-        rows = "points" if data.origin == "drawn" else "rows"
+        rows = {"drawn": "points", "sketched": "drawings"}.get(data.origin, "rows")
         raise ValueError(
             f"There is only one class: {column.name} is always {column.show(values[0])}. "
             f"Add {rows} of another class."

@@ -30,10 +30,7 @@ _OTHERS = {
 }
 _DOCUMENT = re.compile(r"\s*(<!doctype|<html|<\?xml|<table|%PDF|\{\\rtf)", re.I)
 
-PICTURE_ADVICE = (
-    "Heni learns from tables, so make one with a row for each picture, a column for each pixel "
-    "and a column for the label."
-)
+PICTURE_ADVICE = "To learn from pictures, choose a folder or zip with a subfolder for each class."
 
 
 def picture_kind(start: bytes) -> str:

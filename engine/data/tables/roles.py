@@ -56,6 +56,7 @@ class Outline(NamedTuple):
     rows: int  # that have a target
     is_truth_table: bool  # it lists each combination of two-valued inputs once
     lags: int  # the usual number, if it is a series
+    picture: tuple[int, int] | None
 
 
 def outline(table: Table, options: Mapping[str, Any]) -> Outline:
@@ -68,7 +69,7 @@ def outline(table: Table, options: Mapping[str, Any]) -> Outline:
             for own in casting.targets
         )
         lists_all = guesses.list_every_combination(casting.inputs)
-        table.memo[key] = Outline(rows, lists_all, casting.time.lags)
+        table.memo[key] = Outline(rows, lists_all, casting.time.lags, casting.picture)
     found: Outline = table.memo[key]
     return found
 
