@@ -6,7 +6,7 @@ from typing import Any
 from engine.data.features import FEATURES
 
 
-def read_hidden(value: Any) -> Any:
+def read_sizes(name: str, value: Any) -> Any:
     if isinstance(value, int):
         return (value,)
     if not isinstance(value, str):
@@ -14,7 +14,7 @@ def read_hidden(value: Any) -> Any:
     if value.strip().lower() == "none":
         return ()
     if not re.fullmatch(r"\s*\d+(\s*[x×,]\s*\d+)*\s*", value):
-        raise ValueError(f"hidden cannot be “{value}”. Write it as 4, 8x8 or none.")
+        raise ValueError(f"{name} cannot be “{value}”. Write it as 4, 8x8 or none.")
     return re.findall(r"\d+", value)
 
 

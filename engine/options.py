@@ -5,10 +5,11 @@ from dataclasses import dataclass
 from enum import Enum
 from typing import Any, Literal, get_args
 
-from engine.data.dataset import Origin
+from engine.data.dataset import PICTURES, Origin
 
 Effect = Literal["live", "restart", "data"]
 ANY_DATA: frozenset[str] = frozenset(get_args(Origin))
+WITH_PIXELS = frozenset({"table", "arrays", *PICTURES})  # the kinds that may hold pictures
 GENERATED, TABLES = frozenset({"generated"}), frozenset({"table"})
 
 

@@ -2,6 +2,7 @@
 
 from collections.abc import Callable, Mapping
 from difflib import get_close_matches
+from functools import partial
 from typing import Annotated, Any
 
 import numpy as np
@@ -16,8 +17,11 @@ from pydantic import (
 )
 
 from engine.data.features import FEATURES
+from engine.data.pictures.sets import LARGEST_SIDE, SMALLEST_SIDE
 from engine.net.activations import ACTIVATIONS
+from engine.net.architecture import Convolutions
 from engine.net.initializers import AUTOMATIC, INITIALIZERS
+from engine.net.layers.pooling import POOLS
 from engine.net.losses import LOSSES, OUTPUTS
 from engine.net.optimizers import OPTIMIZERS
 from engine.net.schedules import SCHEDULES
@@ -26,12 +30,13 @@ from engine.option_text import (
     read_column,
     read_columns,
     read_features,
-    read_hidden,
+    read_sizes,
     read_targets,
 )
 from engine.options import (
     GENERATED,
     TABLES,
+    WITH_PIXELS,
     Columns,
     Control,
     Group,
@@ -62,11 +67,19 @@ def _of_a_table(
     )
 
 
+_of_pictures = partial(Option, data=WITH_PIXELS, of_one_data_set=True, suits="pixels")
+
+
+def _has_convolution(settings: "Settings", _kind_of_data: str) -> bool:
+    return bool(settings.conv)
+
+
 def _has_hidden_layer(settings: "Settings", _kind_of_data: str) -> bool:
     return bool(settings.hidden)
 
 
 FEW_ROWS = ("gate", "typed")  # kinds of data that have none to spare
+KERNELS = (3, 5, 7)
 RATES = (0.0001, 0.001, 0.003, 0.01, 0.03, 0.1, 0.3, 1, 3, 10)
 PENALTIES = (0, 0.0001, 0.001, 0.003, 0.01, 0.03, 0.1, 0.3, 1)
 MODES = {"stochastic": "Stochastic", "minibatch": "Mini-batch", "batch": "Batch"}
@@ -84,11 +97,22 @@ class Settings(BaseModel):
 
     hidden: Annotated[tuple[int, ...], Option(
         "Layer sizes", "Neurons in each hidden layer: 4, 8x8 or none.",
-        "restart", Group.NETWORK, Text(), short="hidden", read=read_hidden, joiner="x",
-        redraws_start=True)] = (4,)
+        "restart", Group.NETWORK, Text(), short="hidden", read=partial(read_sizes, "hidden"),
+        joiner="x", redraws_start=True)] = (4,)
+    conv: Annotated[tuple[int, ...], _of_pictures(
+        "Convolutions", "Filters in each convolution, for pictures: 8x16 or none.",
+        "restart", Group.NETWORK, Text(), short="conv", read=partial(read_sizes, "conv"),
+        joiner="x", redraws_start=True)] = ()
+    kernel: Annotated[int, _of_pictures(
+        "Kernel", "The side of the patch that a filter sees: 3, 5 or 7.",
+        "restart", Group.NETWORK, Number(KERNELS), needs=_has_convolution, redraws_start=True)] = 3
+    pool: Annotated[str, _of_pictures(
+        "Pooling", "After each convolution, four cells become their largest or their average.",
+        "restart", Group.NETWORK, Pick(POOLS), needs=_has_convolution,
+        redraws_start=True)] = "max"
     activation: Annotated[str | tuple[str, ...], Option(
         "Activation", "The bend in each hidden neuron. One for all, or one a layer: relu/tanh.",
-        "restart", Group.MAIN, _pick(ACTIVATIONS), needs=_has_hidden_layer,
+        "restart", Group.MAIN, _pick(ACTIVATIONS), needs=lambda own, _: own.hidden or own.conv,
         read=read_activation, joiner="/")] = "tanh"
     mode: Annotated[str, Option(
         "Gradient mode", "Update after each row, after each small batch, or once an epoch.",
@@ -121,6 +145,12 @@ class Settings(BaseModel):
     dropout: Annotated[float, Field(ge=0, le=0.95), Option(
         "Dropout", "Share of hidden neurons switched off at random for each training row.",
         "live", Group.OVERFITTING, Share(0.9), needs=_has_hidden_layer)] = 0.0
+    shift: Annotated[int, Field(ge=0, le=LARGEST_SIDE // 2), _of_pictures(
+        "Shift", "Training pictures move by up to so many pixels, at random.",
+        "live", Group.OVERFITTING, Whole())] = 0
+    flip: Annotated[bool, _of_pictures(
+        "Mirror", "Half the training pictures are mirrored, at random. Not for digits or letters.",
+        "live", Group.OVERFITTING, Switch())] = False
     class_weight: Annotated[str, Option(
         "Class weights", "Balanced gives each class the same share of the loss, however few its "
         "rows.",
@@ -171,6 +201,15 @@ class Settings(BaseModel):
         "Arithmetic", "How exactly numbers are held. Automatic is float64, but float32 for large "
         "networks and data.",
         "restart", Group.ENDS, _pick(PRECISIONS, auto=True))] = "auto"
+    picture_size: Annotated[int | None, Field(ge=SMALLEST_SIDE, le=LARGEST_SIDE), Option(
+        "Picture size", "The side that pictures are brought to. Left alone, it is 32, or their own "
+        "if all have one small size.",
+        "data", Group.ENDS, Number((None, 14, 28, 32, 48, 64)), frozenset({"pictures"}),
+        unset="auto", of_one_data_set=True)] = None
+    grey: Annotated[bool | None, Option(
+        "Grey", "Whether pictures lose their colours. Left alone, they keep any that they have.",
+        "data", Group.ENDS, Switch(), frozenset({"pictures"}), unset="auto",
+        of_one_data_set=True)] = None
     points: Annotated[int, Field(ge=1, le=100_000), Option(
         "Points", "How many points are generated.",
         "data", Group.DATA, Whole(50), GENERATED)] = 500
@@ -181,7 +220,7 @@ class Settings(BaseModel):
         "Validation share", "Share of rows kept out of training, to watch and to choose by. The "
         "test rows then stay unseen until you ask.",
         "data", Group.DATA, Share(0.5), of_one_data_set=True,
-        needs=lambda own, kind: own.validation_share or kind == "table")] = 0.0
+        needs=lambda own, kind: own.validation_share or kind in ("table", "pictures"))] = 0.0
     test_share: Annotated[float, Field(ge=0, le=0.9), Option(
         "Test share", "Share of rows kept out of training, to test on.",
         "data", Group.DATA, Share(0.9), of_one_data_set=True,
@@ -189,7 +228,7 @@ class Settings(BaseModel):
     split: Annotated[str, Option(
         "Split", "Which rows are set aside. Automatic takes the latest if the rows are at regular "
         "times, and else any at random.",
-        "data", Group.ENDS, _pick(SPLITS, auto=True), frozenset({"table", "arrays"}),
+        "data", Group.ENDS, _pick(SPLITS, auto=True), WITH_PIXELS - {"sketched"},
         needs=lambda own, _: own.sets_rows_aside, of_one_data_set=True)] = "auto"
     lags: Annotated[int, Field(ge=0, le=2000), Option(
         "Lags", "How many past values of the target are inputs.",
@@ -253,8 +292,13 @@ class Settings(BaseModel):
             )
         if min(self.hidden, default=1) < 1:
             raise ValueError(f"A layer needs at least one neuron, but hidden is {self.hidden}.")
-        if len(self.hidden) > MOST_LAYERS:
-            raise ValueError(f"hidden has {len(self.hidden)} layers; the limit is {MOST_LAYERS}.")
+        if min(self.conv, default=1) < 1:
+            raise ValueError(f"A convolution needs at least one filter, but conv is {self.conv}.")
+        if self.kernel not in KERNELS:
+            raise ValueError(f"kernel cannot be {self.kernel}. Choose 3, 5 or 7.")
+        for name, sizes in (("hidden", self.hidden), ("conv", self.conv)):
+            if len(sizes) > MOST_LAYERS:
+                raise ValueError(f"{name} has {len(sizes)} layers; the limit is {MOST_LAYERS}.")
         if len(self.activations) != len(self.hidden):
             raise ValueError(
                 f"activation names {len(self.activations)} functions for "
@@ -266,6 +310,13 @@ class Settings(BaseModel):
     def activations(self) -> tuple[str, ...]:
         chosen = self.activation
         return (chosen,) * len(self.hidden) if isinstance(chosen, str) else chosen
+
+    @property
+    def convolutions(self) -> Convolutions:
+        """They bend as the first hidden layer does."""
+        chosen = self.activation
+        first = chosen if isinstance(chosen, str) else next(iter(chosen), "tanh")
+        return Convolutions(self.conv, self.kernel, self.pool, first)
 
     @property
     def sets_rows_aside(self) -> bool:
@@ -317,6 +368,12 @@ def make_settings(values: Mapping[str, Any]) -> Settings:
         name = str(first["loc"][0])
         reason += f", or be “{OPTIONS[name].unset}”" * bool(OPTIONS[name].unset)
         raise ValueError(f"{name} cannot be {first['input']!r}: {reason}.") from None
+
+
+def read_options(values: Mapping[str, Any]) -> dict[str, Any]:
+    """Those that say how a file is read, checked."""
+    names = (*READING_OPTIONS, "picture_size", "grey")
+    return dict(make_settings({name: values[name] for name in names if name in values}))
 
 
 def layered(preset: Mapping[str, Any], changes: Mapping[str, Any]) -> Settings:

@@ -6,6 +6,7 @@ import numpy as np
 
 from engine.arrays import Array, spaced
 from engine.data.copies import originals
+from engine.data.dataset import PICTURES, Dataset
 from engine.data.split import deal, split
 from engine.phrases import counted, quoted
 from engine.settings import Settings
@@ -42,13 +43,21 @@ def make_folds(
     else:
         random = np.random.default_rng([settings.data_seed, 3])
         strata = problem.target.strata(problem.data.y[rows])
-        hands = deal(np.arange(len(rows)), strata, folds, random, originals(problem.data.x[rows]))
+        hands = deal(np.arange(len(rows)), strata, folds, random, _copies(problem.data, rows))
         made = [(np.delete(rows, hand), rows[hand]) for hand in hands]
     if any(len(learnt) < 2 or not len(asked) for learnt, asked in made):
         raise ValueError(
             f"{counted(len(rows), 'row')} outside the test rows are too few for {folds} folds."
         )
     return made, notes
+
+
+def _copies(data: Dataset, rows: Array) -> Array | None:
+    """For each of these rows, the place of the first among them that it is a copy of."""
+    if data.origin not in PICTURES or data.originals is None:
+        return originals(data.x[rows])
+    _, firsts, kinds = np.unique(data.originals[rows], True, True)
+    return np.asarray(firsts[kinds])
 
 
 def _later_and_later(rows: Array, times: Array, count: int) -> Iterator[Fold]:
@@ -69,9 +78,7 @@ def fold_problem(problem: Problem, settings: Settings, fold: Fold) -> Problem:
     elif settings.patience:
         random = np.random.default_rng([settings.data_seed, 4])
         strata = problem.target.strata(data.y[train])
-        parts = split(
-            np.arange(len(train)), strata, PATIENCE_SHARE, random, originals(data.x[train])
-        )
+        parts = split(np.arange(len(train)), strata, PATIENCE_SHARE, random, _copies(data, train))
         train, validation = (train[own] for own in parts)
     inputs, target = learn_codings(data, problem.target, train, settings, problem.output)
     rows = {"train": train, "test": asked, "validation": validation}

@@ -5,7 +5,7 @@ from typing import Any
 from engine.data.dataset import Dataset
 from engine.data.features import available
 from engine.options import Number, Share, Switch, Whole
-from engine.settings import OPTIONS, Settings, as_text
+from engine.settings import KERNELS, OPTIONS, Settings, as_text
 
 WIDTH_FACTORS = (0.25, 0.5, 1, 2)
 NUMBER_FACTORS = (0.1, 0.3, 1, 3, 10)
@@ -36,7 +36,11 @@ def _is_valid(name: str, text: str, settings: Settings) -> bool:
 
 def _around(name: str, settings: Settings, data: Dataset | None) -> list[Any]:
     option, value = OPTIONS[name], getattr(settings, name)
-    if name == "hidden":
+    if name == "kernel":
+        return list(KERNELS)
+    if name == "shift":
+        return sorted({0, 1, 2, value})
+    if name in ("hidden", "conv"):
         if not value:
             return [(), (2,), (4,), (8,)]
         factors = WIDTH_FACTORS if min(value) >= 8 else (0.5, 0.75, 1, 2)

@@ -6,7 +6,7 @@ a stack, so a member of a stack adds up its gradients exactly as it would by its
 """
 
 from collections.abc import Callable
-from functools import partial
+from functools import lru_cache, partial
 from typing import NamedTuple
 
 import numpy as np
@@ -17,7 +17,8 @@ from engine.net.network import Network
 from engine.net.passes import Pass
 from engine.net.steps import Steps, run
 from engine.training.budgets import batches_at_once, rows_at_once
-from engine.training.randomness import DropoutDraws, RowOrder, Seeds
+from engine.training.moves import Moves
+from engine.training.randomness import DropoutDraws, RowOrder, Seeds, move_draws
 
 
 class Piece(NamedTuple):
@@ -55,10 +56,14 @@ class Batches:
         seeds: Seeds,
         batch_rows: int,
         dropout: float,
+        moves: Moves | None = None,
     ) -> None:
         self._x, self._y = data
         self._rows = len(self._x)
         self.batch_rows, self.dropout = batch_rows, dropout
+        self.moves = moves
+        self._move_draws = lru_cache(1)(partial(move_draws, self._rows, seeds))
+        self._own_rows = batch_rows < self._rows or moves is not None  # for each member of a stack
         architecture = network.architecture
         self._order = RowOrder(self._rows, seeds) if batch_rows < self._rows else None
         self._draws = DropoutDraws(architecture, self._rows, batch_rows, seeds)
@@ -85,11 +90,14 @@ class Batches:
             start, end = row, min(end, row - row % self.batch_rows + self.batch_rows)
         end = min(end, start + self._span_rows)
         span = self._spans.get(end - start) or self._make_span(end - start)
-        moment = (epoch if self._order or self.dropout else 0, start)
+        moment = (epoch if self._own_rows or self.dropout else 0, start)
         if moment != self._loaded:
             rows = self.order(epoch)[..., start:end]
+            rows = np.broadcast_to(rows, span.x.shape[:-1]) if self.moves else rows
             self._x.take(rows, 0, span.x, "clip")  # "clip" writes straight into the buffer
             self._y.take(rows, 0, span.y, "clip")
+            if self.moves:
+                self.moves.apply(span.x, self._move_draws(epoch)[..., start:end, :])
             if span.masks:
                 for mask, draws in zip(span.masks, self._draws(epoch, start, end), strict=True):
                     fill_mask(mask, draws, self.dropout)
@@ -98,13 +106,13 @@ class Batches:
 
     def _pass_for(self, rows: int) -> Pass:
         if rows not in self._passes:
-            self._passes[rows] = Pass(self._network, rows, self._gradient, bool(self._order))
+            self._passes[rows] = Pass(self._network, rows, self._gradient, self._own_rows)
         return self._passes[rows]
 
     def _make_span(self, rows: int) -> Span:
         stack, dtype = self._network.stack, self._network.dtype
         x, y = (
-            np.empty((*(stack if self._order else ()), rows, data.shape[1]), dtype)
+            np.empty((*(stack if self._own_rows else ()), rows, data.shape[1]), dtype)
             for data in (self._x, self._y)
         )
         like = self._pass_for(min(self.piece_rows, rows)).masks

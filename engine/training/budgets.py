@@ -5,6 +5,7 @@ from engine.net.architecture import Architecture
 MOST_ROWS, FEWEST_ROWS = 2048, 32
 COST_AT_ONCE = 200_000_000  # some milliseconds, after which a pause can be heard
 NUMBERS_IN_MEMORY = 4_000_000
+MAP_NUMBERS, MAP_ROWS = 800_000, 16  # the second fills a processor's vector
 SPAN_BATCHES = 256
 SPAN_COST = 20_000_000
 SPAN_NUMBERS = 100_000  # so that gathered rows are still in the cache when they are used
@@ -18,6 +19,9 @@ def rows_in_memory(architecture: Architecture) -> int:
 
 def rows_at_once(architecture: Architecture) -> int:
     """For one pass: enough rows to be fast, and few enough to take milliseconds."""
+    if architecture.convolutions.filters:  # maps are gone over many times, so they should stay near
+        in_cache = MAP_ROWS * max(1, MAP_NUMBERS // architecture.signal_size // MAP_ROWS)
+        return min(in_cache, rows_in_memory(architecture))
     in_time = max(FEWEST_ROWS, COST_AT_ONCE // architecture.cost)
     return min(MOST_ROWS, in_time, rows_in_memory(architecture))
 

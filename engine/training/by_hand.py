@@ -1,5 +1,6 @@
 """Weights and rows that a caller hands in, with no run behind them."""
 
+from dataclasses import replace
 from typing import Any
 
 import numpy as np
@@ -16,14 +17,16 @@ from engine.training.model import Model
 from engine.training.problem import Problem, architecture_for, choose_output
 
 
-def model_by_hand(layers: tuple[int, ...], settings: Settings, weights: Any, biases: Any) -> Model:
+def model_by_hand(layers: tuple[Any, ...], settings: Settings, weights: Any, biases: Any) -> Model:
     """A model from weights alone. With no data to go by, it classifies unless told otherwise."""
     if weights is None:
         raise ValueError("biases were given without weights.")
     amounts = settings.task == "regression"
     task = Task.AMOUNTS if amounts else Task.CLASSES if layers[-1] > 1 else Task.YES_OR_NO
     output, loss = choose_output(task, settings)
-    architecture = architecture_for(layers[0], layers[-1], settings, output, loss)
+    shape = (*layers[0], 1)[:3] if isinstance(layers[0], tuple) else layers[0]
+    architecture = architecture_for(shape, layers[-1], settings, output, loss)
+    layers = int(np.prod(shape)), *layers[1:]
     network = Network(architecture, np.zeros(architecture.parameter_count))
     for name, given, own in (
         ("weights", weights, network.weights),
@@ -63,7 +66,7 @@ def model_by_hand(layers: tuple[int, ...], settings: Settings, weights: Any, bia
     return Model(inputs, network, target.with_threshold(settings.threshold))
 
 
-def rows_by_hand(model: Model, x: Any, y: Any) -> Problem:
+def rows_by_hand(model: Model, x: Any, y: Any, picture: tuple[int, ...] = ()) -> Problem:
     """One raw row with its target, or a batch of them, as a Problem in the model's coding."""
     (inputs, _), target = model.inputs.parse(as_rows(x)), model.target
     cells = np.asarray(y, object)
@@ -81,6 +84,7 @@ def rows_by_hand(model: Model, x: Any, y: Any) -> Problem:
                 raise ValueError(f"“{cell}” is not one of the classes: {listed(labels)}.")
             values[row, index] = classes[int(place)]
     data = Dataset("rows", "arrays", model.inputs.columns, inputs, target.columns, values)
+    data = replace(data, picture=(picture[0], picture[1])) if picture else data
     every, architecture = np.arange(len(data)), model.network.architecture
     rows = {"train": every, "test": every[:0], "validation": every[:0]}
     return Problem(

@@ -34,8 +34,13 @@ class LossMeter:
             part = slice(start, start + step)
             self._chunks.append((passes[count], x[part], y[part]))
 
-    def __call__(self, interrupt: Interrupt = never) -> Number | None:
-        """The mean loss of a row; NaN without rows, None when interrupted."""
+    def __call__(
+        self, interrupt: Interrupt = never, outputs: list[Array] | None = None
+    ) -> Number | None:
+        """The mean loss of a row; NaN without rows, None when interrupted.
+
+        Each chunk's outputs are added to any list of `outputs`.
+        """
         if not self._rows:
             return nan
         total = None
@@ -44,4 +49,6 @@ class LossMeter:
                 return None
             loss = np.add.reduce(through.loss_terms(x, y), (-2, -1), float)
             total = loss if total is None else total + loss
+            if outputs is not None:
+                outputs.append(through.outputs().astype(float))
         return total / self._rows  # type: ignore[operator]

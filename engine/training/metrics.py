@@ -11,7 +11,6 @@ from engine.net.network import Network
 from engine.phrases import quoted
 from engine.training.checkpoint import Number
 from engine.training.loss_meter import LossMeter
-from engine.training.model import network_outputs
 from engine.training.parts import PARTS
 from engine.training.problem import Problem
 
@@ -97,9 +96,11 @@ def measure(
         return Measures()
     if most_rows:
         rows, x, y = (spaced(own, most_rows) for own in (rows, x, y))
+    outputs: list[Array] = []
     with np.errstate(all="ignore"), Threads(network.architecture.cost):
-        loss = np.nan_to_num(np.asarray(LossMeter(network, (x, y))()), nan=np.finfo(float).max)
-    return judge(problem, network_outputs(network, x), rows, loss)
+        loss = np.asarray(LossMeter(network, (x, y))(outputs=outputs))
+    loss = np.nan_to_num(loss, nan=np.finfo(float).max)
+    return judge(problem, np.concatenate(outputs, axis=-2), rows, loss)
 
 
 @dataclass(frozen=True)

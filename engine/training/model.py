@@ -54,24 +54,31 @@ class Model:
     def folded(self) -> Network:
         """A float64 network that takes unscaled inputs and answers in the user's units."""
         network = Network(self.network.architecture, self.network.parameters.astype(float))
-        first, last = network.dense.matrices[0], network.dense.matrices[-1]
+        first, last = network.arrays[0], network.arrays[-1]
         if self.inputs.mean is not None and self.inputs.spread is not None:
-            first[:-1] /= self.inputs.spread[:, None]
-            first[-1] -= self.inputs.mean @ first[:-1]
+            mean, spread = _scaling_for(first, self.inputs.mean, self.inputs.spread)
+            first[:-1] /= spread[:, None]
+            first[-1] -= mean @ first[:-1]
         if self.target.mean is not None:
             last *= self.target.spread
             last[-1] += self.target.mean
         return network
 
 
+def _scaling_for(first: Array, mean: Array, spread: Array) -> tuple[Array, Array]:
+    """One for each weight. A kernel has fewer than there are pixels, but those share one scale."""
+    return mean[: len(first) - 1], spread[: len(first) - 1]
+
+
 def unfolded(network: Network, inputs: InputCoding, target: TargetCoding) -> Array:
     """The reverse of `Model.folded`: parameters that give the same answers from scaled inputs."""
     network = Network(network.architecture, network.parameters.copy())
-    first, last = network.dense.matrices[0], network.dense.matrices[-1]
+    first, last = network.arrays[0], network.arrays[-1]
     if target.mean is not None:
         last[-1] -= target.mean
         last /= target.spread
     if inputs.mean is not None and inputs.spread is not None:
-        first[-1] += inputs.mean @ first[:-1]
-        first[:-1] *= inputs.spread[:, None]
+        mean, spread = _scaling_for(first, inputs.mean, inputs.spread)
+        first[-1] += mean @ first[:-1]
+        first[:-1] *= spread[:, None]
     return network.parameters

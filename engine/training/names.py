@@ -2,8 +2,11 @@
 
 from collections.abc import Sequence
 
+import numpy as np
+
 from engine.data.dataset import SUBSCRIPTS
 from engine.data.sources import title_of
+from engine.net.architecture import Architecture
 from engine.net.dense_part import BIAS, Parameter
 from engine.settings import COLUMN_LISTS, OPTIONS, in_words
 from engine.training.problem import Problem
@@ -23,6 +26,14 @@ def neuron_name(problem: Problem, columns: int, column: int, place: int) -> str:
         return "output" if len(names) == 1 else f"output {names[place]}"
     layer = f"⁽{column}⁾".translate(SUPERSCRIPTS) if columns > 3 else ""
     return f"h{place + 1}".translate(SUBSCRIPTS) + layer
+
+
+def dense_input_name(problem: Problem, architecture: Architecture, place: int) -> str:
+    """After convolutions, the first dense layer is fed the cells of maps."""
+    if not architecture.convolutions.filters:
+        return problem.inputs.titles[place]
+    dims = architecture.dims[architecture.dense.places[0]]
+    return "map {} ({}, {})".format(*(int(own) + 1 for own in np.unravel_index(place, dims)))
 
 
 def parameter_name(problem: Problem, columns: int, which: Parameter) -> str:

@@ -3,7 +3,7 @@
 import tomllib
 from collections.abc import Mapping
 from contextlib import suppress
-from functools import cache
+from functools import cache, lru_cache
 from importlib.resources import files
 from math import ceil, inf
 from typing import Any
@@ -11,10 +11,12 @@ from typing import Any
 import numpy as np
 
 from engine.arrays import spaced
-from engine.data.sources import Source, kind_of, table_of
+from engine.data.dataset import PICTURES, Dataset
+from engine.data.pictures.ground import ink_of
+from engine.data.sources import Source, kind_of, make_dataset, table_of
 from engine.data.tables.roles import CASTING_OPTIONS, outline, to_dataset
 from engine.data.tables.table import Table
-from engine.settings import Settings, layered, make_settings
+from engine.settings import Settings, layered, make_settings, read_options
 from engine.training.problem import prepare
 from engine.training.simple_fits import error_of, follows_a_product, reachable_error
 
@@ -25,6 +27,15 @@ SIZES = {
     "small_table": (0, FEWEST_FOR_THREE),
     "tiny_table": (0, FEWEST_FOR_TWO),
 }
+FEW_PICTURES = {name: SIZES[name] for name in ("small_table", "tiny_table")}
+SIDES = {  # pixels
+    "large_pictures": (49, inf),
+    "small_pictures": (0, 24),
+    "tiny_pictures": (0, 14),
+    "dot_pictures": (0, 6),
+}
+PICTURE_UPDATES = (600, 20_000)  # the fewest and the most
+INK_SHIFT, PHOTO_SHIFT = 1 / 14, 1 / 21  # of the side
 PENALTIES = {"l1": 0.35, "l2": 2.5}  # times the training rows
 SERIES_PENALTIES = {"l1": 0.8, "l2": 2.0}  # most past values are of no use, and L1 drops them
 FEWEST_PENALISED = 25  # with fewer rows they grow no more, or nothing would be learnt
@@ -48,6 +59,9 @@ def preset_for(source: Source, changes: Mapping[str, Any]) -> dict[str, Any]:
     """`changes` matter only where they say how a table is read and split."""
     own = presets().get(source, {}) if isinstance(source, str) else {}
     preset, table = presets().get(kind_of(source), {}) | own, table_of(source)
+    if kind_of(source) in PICTURES:
+        data = make_dataset(source, read_options(changes))
+        return _for_pictures(data.shape, len(data), _is_of_photos(data)) | own
     if table is None:
         return preset
     try:
@@ -56,8 +70,9 @@ def preset_for(source: Source, changes: Mapping[str, Any]) -> dict[str, Any]:
         return preset
     if found.is_truth_table:
         return preset | presets()["truth_table"]
-    for name, (fewest, most) in SIZES.items():
-        preset |= presets()[name] if fewest <= found.rows < most else {}
+    if found.picture:
+        return _for_pictures((*found.picture, 1), found.rows, is_photo=False) | own
+    preset |= _for_size(SIZES, found.rows)
     usual = layered(preset, {})
     rows = max(1, round(found.rows * (1 - usual.validation_share - usual.test_share) - found.lags))
     epochs = max(usual.epochs or 0, UPDATES / ceil(rows / usual.batch_rows(rows)))
@@ -68,6 +83,29 @@ def preset_for(source: Source, changes: Mapping[str, Any]) -> dict[str, Any]:
         penalty = strength * min(factor / rows, min(factor, 1) / FEWEST_PENALISED)
         preset[name] = float(f"{penalty:.2g}")
     return preset | own
+
+
+@lru_cache(1)
+def _is_of_photos(data: Dataset) -> bool:
+    return data.origin == "pictures" and ink_of(data, np.arange(len(data))) is None
+
+
+def _for_size(sizes: Mapping[str, tuple[float, float]], size: int) -> dict[str, Any]:
+    fitting = (presets()[name] for name, (low, high) in sizes.items() if low <= size < high)
+    return {name: value for own in fitting for name, value in own.items()}
+
+
+def _for_pictures(shape: tuple[int, int, int], rows: int, is_photo: bool) -> dict[str, Any]:
+    height, width, colours = shape
+    preset = presets()["pictures"] | (presets()["colour_pictures"] if colours > 1 else {})
+    preset |= _for_size(SIDES, min(height, width)) | _for_size(FEW_PICTURES, rows)
+    batches = ceil(max(1, rows) * 0.7 / preset["batch_size"])
+    fewest, most = (updates / batches for updates in PICTURE_UPDATES)
+    return preset | {
+        "epochs": 5 * ceil(min(max(preset["epochs"], fewest), most) / 5),
+        "shift": round(min(height, width) * (PHOTO_SHIFT if is_photo else INK_SHIFT) - 0.1),
+        "flip": is_photo and colours > 1,
+    }
 
 
 def _noise_factors(table: Table, settings: Settings) -> tuple[float, float]:

@@ -8,19 +8,26 @@ import numpy as np
 from engine.arrays import Array
 from engine.data.dataset import Dataset
 from engine.data.encoding import InputCoding
+from engine.data.pictures.ground import Ink, ink_of
 from engine.data.reach import Reach
 from engine.data.target import Level, TargetCoding
 from engine.data.task import Task, guess_task
 from engine.net.architecture import Architecture
+from engine.net.layers.layer import Dims
 from engine.net.losses import OUTPUTS, PAIRS, ClassWeights
+from engine.options import WITH_PIXELS
 from engine.settings import Settings
 from engine.training.parts import Parts, Split, choose_parts
 
 UNEVEN = 1 / 3  # a class is rare with less than this share of the commonest one's rows
 FEWEST_RARE = 7  # training rows; a class with fewer seldom has one among the validation rows
 MOST_PARAMETERS = 10_000_000
-MOST_COST = 10_000_000  # multiplications for one row
+MOST_COST = 200_000_000  # multiplications for one row
 MOST_ENCODED_CELLS = 120_000_000
+NO_ROWS = {
+    "drawn": "There are no points yet. Click in the plot to add some.",
+    "sketched": "There are no drawings yet. Draw about a dozen of each class, under Data.",
+}
 FLOAT32_COST = 10_000
 FLOAT32_CELLS = 5_000_000
 
@@ -65,6 +72,10 @@ class Problem:
     @property
     def traits(self) -> set[str]:
         """What decides which options suit it."""
+        return self._target_traits | ({"pixels"} if self.data.picture else set())
+
+    @property
+    def _target_traits(self) -> set[str]:
         if self.target.task is Task.AMOUNTS:
             return (
                 {"amounts", "a past"} if self.split == "time" or self.data.timing else {"amounts"}
@@ -96,6 +107,11 @@ class Problem:
     def usual_outputs(self, rows: Array) -> Array:
         """What a model that always gives that answer would put out."""
         return self.target.encode(self.usual_answer.repeat(len(rows), axis=0), self.level(rows))
+
+    @cached_property
+    def ink(self) -> Ink | None:
+        """Where the training rows are pictures of ink on a plain ground."""
+        return ink_of(self.data, self.rows["train"]) if self.data.picture else None
 
     @cached_property
     def reach(self) -> Reach:
@@ -135,9 +151,8 @@ class Problem:
         self._encoded.clear()
 
     def architecture(self, settings: Settings) -> Architecture:
-        made = architecture_for(
-            self.inputs.width, len(self.target.names), settings, self.output, self.loss
-        )
+        inputs = self.data.shape if self.data.picture else self.inputs.width
+        made = architecture_for(inputs, len(self.target.names), settings, self.output, self.loss)
         if settings.class_weight == "balanced":
             made = replace(made, class_weights=self.class_weights or self._balanced_weights)
         for count, most, what in (
@@ -156,24 +171,40 @@ class Problem:
             return np.dtype(settings.precision)
         large = (
             self.architecture(settings).cost >= FLOAT32_COST
+            or bool(settings.conv)
             or len(self.data) * self.inputs.width >= FLOAT32_CELLS
         )
         return np.dtype(np.float32 if large else np.float64)
 
 
 def architecture_for(
-    inputs: int, outputs: int, settings: Settings, output: str = "linear", loss: str = "squared"
+    inputs: int | Dims,
+    outputs: int,
+    settings: Settings,
+    output: str = "linear",
+    loss: str = "squared",
 ) -> Architecture:
-    """The one place where settings become layers."""
-    sizes = (inputs, *settings.hidden, outputs)
-    return Architecture.fully_connected(sizes, settings.activations, output, loss)
+    """The one place where settings become layers. A picture is (height, width, colours)."""
+    sizes = (int(np.prod(inputs)), *settings.hidden, outputs)
+    dense = Architecture.fully_connected(sizes, settings.activations, output, loss)
+    if isinstance(inputs, int):
+        for name in ("conv", "shift", "flip"):
+            if getattr(settings, name):
+                raise ValueError(f"{name} needs pictures, but these inputs are no pixels.")
+        return dense
+    height, width, colours = inputs
+    if settings.shift >= min(height, width):
+        raise ValueError(
+            f"A shift of {settings.shift} leaves nothing of {width} × {height} pixels."
+        )
+    maps = (colours, height, width)
+    return dense.after_convolutions(maps, settings.convolutions) if settings.conv else dense
 
 
 def prepare(data: Dataset, settings: Settings, outputs: int | None = None) -> Problem:
     """`outputs` is the size of the last layer, where the caller has fixed it."""
     if not len(data):
-        todo = "Click in the plot to add some." if data.origin == "drawn" else "Add a row."
-        raise ValueError(f"There are no points yet. {todo}")
+        raise ValueError(NO_ROWS.get(data.origin, "There are no points yet. Add a row."))
     task = settings.task
     if task == "auto":
         task = "regression" if data.lags else guess_task(data.targets, data.y, outputs)
@@ -195,7 +226,7 @@ def learn_codings(
     target = replace(target, mean=None, spread=None)
     if settings.log_target:
         target = target.with_logarithm(data, rows)
-    scale = data.origin in ("table", "arrays") if settings.scale is None else settings.scale
+    scale = data.origin in WITH_PIXELS if settings.scale is None else settings.scale
     inputs = InputCoding.learn(data, rows, settings.features, scale, target.log_unit)
     if len(data) * inputs.width > MOST_ENCODED_CELLS:
         raise ValueError(

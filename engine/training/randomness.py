@@ -15,7 +15,7 @@ from numpy.random import Generator
 from engine.arrays import Array
 from engine.net.architecture import Architecture
 
-START, ORDER, DROPOUT = range(3)
+START, ORDER, DROPOUT, MOVES = range(4)
 FORMAT_ORDER_BLOCK = 8192  # row numbers that are shuffled by one generator
 # Dropout is drawn in blocks of rows, each by one generator. These set the size of a block.
 FORMAT_BLOCK_ROWS, FORMAT_BLOCK_WORK = (32, 2048), 200_000_000
@@ -47,6 +47,13 @@ class RowOrder:
             self._block = block
         order: Array = self._orders[place]
         return order
+
+
+def move_draws(rows: int, seeds: Seeds, epoch: int) -> Array:
+    """(..., rows, 3): for each place in the epoch, numbers between 0 and 1 for how far its picture
+    moves down and across, and whether it is mirrored."""
+    draws = [generator(seed, MOVES, epoch).random((rows, 3)) for seed in np.atleast_1d(seeds)]
+    return draws[0] if isinstance(seeds, int) else np.stack(draws)
 
 
 class DropoutDraws:

@@ -7,7 +7,7 @@ from typing import Any
 
 import numpy as np
 
-from engine.arrays import Array, frozen
+from engine.arrays import Array, frozen, spaced
 from engine.blas import Threads
 from engine.net.initializers import first_parameters
 from engine.net.losses import add_penalty_gradient
@@ -18,11 +18,13 @@ from engine.settings import Settings, in_words
 from engine.training.batches import Batches
 from engine.training.checkpoint import Change, Checkpoint, Progress, Record, Stop
 from engine.training.loss_meter import Interrupt, LossMeter, never
+from engine.training.moves import Moves
 from engine.training.parts import PARTS
 from engine.training.problem import Problem
 from engine.training.randomness import START, Seeds, generator
 
 RUNAWAY = 1e30  # a loss, or a sum of squared weights, past this has diverged
+FEWEST_MEASURED, MEASURED_ONE_IN = 256, 16  # training pictures, for the loss after an epoch
 KEPT_BITS = 8  # keep each of the first 256 epochs, then 128 for every doubling
 KEPT_BYTES = 16_000_000  # in one report
 
@@ -34,11 +36,16 @@ def is_round(epoch: int, bits: int) -> bool:
 
 def _meters(problem: Problem, network: Network) -> list[LossMeter]:
     """One for each loss of a Record. Sealed test rows are never even encoded."""
-    nothing = (np.empty(0), np.empty(0))
-    return [
-        LossMeter(network, problem.encoded(part, network.dtype) if is_open else nothing)
-        for part, is_open in ((part, part in problem.open_parts) for part in PARTS)
-    ]
+    meters = []
+    for part in PARTS:
+        x = y = np.empty(0)
+        if part in problem.open_parts:
+            x, y = problem.encoded(part, network.dtype)
+        if part == "train" and network.architecture.convolutions.filters:
+            most = max(FEWEST_MEASURED, len(x) // MEASURED_ONE_IN)
+            x, y = spaced(x, most), spaced(y, most)
+        meters.append(LossMeter(network, (x, y)))
+    return meters
 
 
 def first_checkpoint(
@@ -80,6 +87,7 @@ class Trainer:
         self._to_step = OPTIMIZERS[start.settings.optimizer].to_step
         self._data = problem.encoded("train", self.network.dtype)
         self.rows = len(self._data[0])
+        self._picture = problem.data.shape if problem.data.picture else None
         self._meters = _meters(problem, self.network)
         self._batches: Batches | None = None
         self._constant = cache(lambda value: constant(value, start.state))
@@ -115,11 +123,14 @@ class Trainer:
         """The batches of the epoch under way. A new mode or size waits for the next epoch."""
         if not self._row:
             self._batch_rows = self.settings.batch_rows(self.rows)
-        batches, dropout = self._batches, self.settings.dropout
-        if batches is None or batches.batch_rows != self._batch_rows or batches.dropout != dropout:
-            batches = self._batches = Batches(
-                self._data, self.network, self.gradient, self._seeds, self._batch_rows, dropout
-            )
+        batches, settings = self._batches, self.settings
+        moves = None
+        if self._picture and (settings.shift or settings.flip):
+            moves = Moves(self._picture, settings.shift, settings.flip)
+        wanted = self._batch_rows, settings.dropout, moves
+        if batches is None or (batches.batch_rows, batches.dropout, batches.moves) != wanted:
+            batches = Batches(self._data, self.network, self.gradient, self._seeds, *wanted)
+            self._batches = batches
         return batches
 
     def change(self, settings: Settings) -> None:

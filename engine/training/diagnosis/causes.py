@@ -66,6 +66,9 @@ def _twins(matrix: Array) -> bool:
 
 
 def _symmetric(seen: Evidence) -> Finding | None:
+    if seen.settings.conv and _twins(seen.start.arrays[0]) and _twins(seen.network.arrays[0]):
+        text = "The first filters all started with the same weights, so they act as one."
+        return found("symmetric_start", text, fixes.usual_start(seen))
     pairs = zip(seen.start.dense.matrices[:-1], seen.network.dense.matrices, strict=False)
     for layer, (first, now) in enumerate(pairs, 1):
         if _twins(first) and _twins(now):
@@ -81,7 +84,7 @@ def _symmetric(seen: Evidence) -> Finding | None:
 
 
 def _straight(seen: Evidence) -> Finding | None:
-    if set(seen.settings.activations) - {"linear"}:
+    if set(seen.settings.activations) - {"linear"} or seen.settings.conv:
         return None
     best = straight_outputs(seen.x, seen.y, seen.run.architecture)
     if not seen.poor(best):
@@ -105,7 +108,9 @@ def unscaled(seen: Evidence, large: float = LARGE_INPUT) -> Finding | None:
     if problem.inputs.mean is not None:
         return None
     sizes, spreads = np.sqrt(np.square(seen.x).mean(axis=0)), seen.x.std(axis=0)
-    if sizes.max() > large:
+    if sizes.max() > large and problem.data.picture:
+        name, values = "A pixel", seen.x
+    elif sizes.max() > large:
         name, values = problem.inputs.names[sizes.argmax()], seen.x[:, sizes.argmax()]
     elif np.abs(seen.y).mean() > LARGE_INPUT:
         name, values = "The target", seen.y
@@ -142,7 +147,7 @@ def _saturated(seen: Evidence) -> Finding | None:
     if min(share, _flattest(seen, seen.first_layers)[0]) < MOSTLY_FLAT:
         return None
     text = f"Large weights hold {which} where the curve is flat, so little gradient gets through."
-    usual = seen.settings.init in AUTOMATIC and seen.settings.init_scale == 1
+    usual = seen.settings.init in AUTOMATIC and seen.settings.init_scale == seen.usual.init_scale
     if usual and seen.run.setup.start is None:  # then it is the inputs that are large
         return unscaled(seen, LARGISH_INPUT)
     return found("saturated", text, fixes.usual_start(seen))
@@ -168,6 +173,12 @@ def _deadest(layers: list[LayerStats]) -> tuple[float, str]:
 
 def _dead(seen: Evidence, at_least: float = MOST_DEAD) -> Finding | None:
     share, which = _deadest(seen.layers)
+    for number, dead in enumerate(seen.dead_filters, 1):
+        if dead.mean() >= max(share, at_least):
+            share, which = (
+                dead.mean(),
+                f"{dead.sum()} of {len(dead)} filters in convolution {number} are",
+            )
     if share < at_least or (seen.penalised and not seen.rate_is_high):
         return None
     text = f"{which} dead: off for every row, with no gradient to bring them back."

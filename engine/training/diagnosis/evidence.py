@@ -7,7 +7,7 @@ import numpy as np
 
 from engine.arrays import Array
 from engine.settings import Settings, layered
-from engine.training.diagnosis.layer_stats import LayerStats, layer_stats, sample
+from engine.training.diagnosis.layer_stats import LayerStats, dead_filters, layer_stats, sample
 from engine.training.diagnosis.standing import Standing
 from engine.training.metrics import score, solves
 from engine.training.model import network_outputs
@@ -111,6 +111,10 @@ class Evidence:
     @cached_property
     def layers(self) -> list[LayerStats]:
         return layer_stats(self.run.problem, self.network, self._rows)
+
+    @cached_property
+    def dead_filters(self) -> list[Array]:
+        return dead_filters(self.run.problem, self.network)
 
     @cached_property
     def first_layers(self) -> list[LayerStats]:

@@ -3,6 +3,7 @@
 from math import ceil
 from typing import Any, NamedTuple
 
+from engine.data.dataset import PICTURES
 from engine.net.initializers import AUTOMATIC
 from engine.settings import OPTIONS, Settings, in_words, layered
 from engine.training.diagnosis.evidence import Evidence
@@ -48,8 +49,9 @@ def higher_rate(seen: Evidence) -> Fix:
 
 def usual_start(seen: Evidence) -> Fix:
     settings = seen.settings
-    if settings.init not in AUTOMATIC or settings.init_scale != 1:
-        return Fix("Use the usual random start", {"init": seen.usual.init, "init_scale": 1.0})
+    if settings.init not in AUTOMATIC or settings.init_scale != seen.usual.init_scale:
+        usual = {"init": seen.usual.init, "init_scale": seen.usual.init_scale}
+        return Fix("Use the usual random start", usual)
     return Fix("Draw new starting weights", {"seed": settings.seed ^ 1})
 
 
@@ -60,6 +62,7 @@ def the_preset(seen: Evidence) -> Fix:
         name: value
         for name, value in preset.changes_from(seen.settings).items()
         if name == "scale"
+        or OPTIONS[name].suits == "pixels"
         or not (OPTIONS[name].of_one_data_set or OPTIONS[name].effect == "data" or name == "seed")
     }
     if "optimizer" in changes:
@@ -71,7 +74,7 @@ def longer(seen: Evidence) -> Fix | None:
     """As many epochs as usual and, with large batches, more. None if it has had half of that."""
     rows, usual = len(seen.run.problem.rows["train"]), seen.usual
     epochs = usual.epochs or 0
-    if seen.run.problem.data.origin == "table":
+    if seen.run.problem.data.origin in ("table", *PICTURES):
         updates = min(UPDATES, epochs * ceil(rows / usual.batch_rows(rows)))
         epochs = max(epochs, int(_rounded(updates / ceil(rows / seen.settings.batch_rows(rows)))))
     return (
@@ -82,6 +85,8 @@ def longer(seen: Evidence) -> Fix | None:
 
 
 def straight(seen: Evidence) -> Fix:
+    if seen.settings.conv:  # pictures are no job for a line
+        return the_preset(seen)
     per_layer = not isinstance(seen.settings.activation, str)
     return Fix(
         "Try no hidden layer",
@@ -91,6 +96,8 @@ def straight(seen: Evidence) -> Fix:
 
 def smaller_weights(seen: Evidence) -> Fix:
     settings, usual, rows = seen.settings, seen.usual, len(seen.run.problem.rows["train"])
+    if settings.shift < usual.shift:
+        return _try(shift=usual.shift)
     return _try(
         l1=_rounded(max(STEP * settings.l1, usual.l1)),
         l2=_rounded(max(STEP * settings.l2, usual.l2, 1 / rows)),

@@ -9,13 +9,14 @@ from engine.arrays import Array, spaced
 from engine.data.dataset import SUBSCRIPTS
 from engine.data.task import Task
 from engine.net.activations import ACTIVATIONS
+from engine.net.layers.convolution import Convolution
 from engine.net.network import Network
 from engine.net.passes import Neurons, Pass
 from engine.training.budgets import rows_in_memory
 from engine.training.problem import Problem
 from engine.training.run import Run
 
-MOST_ROWS = 256
+MOST_ROWS, FILTER_ROWS = 256, 32
 MOST_WEIGHTS = 10_000  # of one layer: plenty for a histogram
 DEAD_SLOPE = 0.01  # a rectifier that is off, and never steeper than this, learns nothing
 SATURATED_MARGIN = 0.02  # of a bounded activation's range: |tanh| above 0.96
@@ -72,6 +73,20 @@ def layer_stats(problem: Problem, network: Network, most_rows: int = MOST_ROWS) 
                 strict=True,
             )
         ]
+
+
+def dead_filters(problem: Problem, network: Network) -> list[Array]:
+    """For each convolution: which filters no place of any picture switches on."""
+    architecture = network.architecture
+    filters, _, _, name = architecture.convolutions
+    if not (filters and ACTIVATIONS[name].rectifier):
+        return []
+    x, _ = sample(problem, network.dtype, min(FILTER_ROWS, rows_in_memory(architecture)))
+    through = Pass(network, len(x))
+    through.predict(x)
+    pairs = zip(through.architecture.layers, through.signals[1:], strict=True)
+    sums = (z.value.reshape(z.dims[0], -1) for own, z in pairs if isinstance(own, Convolution))
+    return [ACTIVATIONS[name].derivative(z.max(axis=1)) < DEAD_SLOPE for z in sums]
 
 
 def gradient_history(run: Run, most: int = 60) -> tuple[Array, Array]:

@@ -11,7 +11,7 @@ from engine.training.setup import Setup
 def test_the_value_in_use_is_among_the_suggestions(name, data):
     setup = Setup(data)
     values = suggested_values(name, setup.settings, setup.dataset())
-    assert as_text(name, getattr(setup.settings, name)) in values or name == "scale"
+    assert as_text(name, getattr(setup.settings, name)) in values or name in ("scale", "grey")
 
 
 def test_suggestions_lie_around_the_value_in_use():
