@@ -7,7 +7,7 @@ from typing import Any, Generic, TypeVar
 import numpy as np
 
 from engine.arrays import Array
-from engine.data.dataset import Column, Dataset
+from engine.data.dataset import PICTURES, Column, Dataset
 from engine.data.tables.roles import understand
 from engine.data.tables.table import Table
 from engine.data.timing import Timing
@@ -99,9 +99,14 @@ class _Packer:
         )
 
     def _start(self, start: Network) -> schema.SavedStart:
-        return schema.SavedStart(
-            sizes=list(start.architecture.dense.sizes), parameters=self._array(start.parameters)
-        )
+        architecture, maps = start.architecture, None
+        filters, kernel, pool, _ = architecture.convolutions
+        if filters:
+            colours, height, width = architecture.inputs
+            picture = colours, height, width
+            maps = schema.SavedMaps(picture=picture, filters=filters, kernel=kernel, pool=pool)
+        sizes, parameters = list(architecture.dense.sizes), self._array(start.parameters)
+        return schema.SavedStart(maps=maps, sizes=sizes, parameters=parameters)
 
     def _table(self, table: Table) -> schema.SavedTable:
         if not self._work.left_out_columns:
@@ -126,7 +131,7 @@ class _Packer:
         return schema.SavedDataset(
             name=data.name,
             origin=data.origin,
-            inputs=[_column(column) for column in data.inputs],
+            inputs=[_column(column) for column in data.inputs if data.origin not in PICTURES],
             x=self._array(data.x),
             targets=[_column(column) for column in data.targets],
             y=self._array(data.y),
@@ -137,6 +142,7 @@ class _Packer:
             column_shaped=data.column_shaped,
             every_combination=data.every_combination,
             timing=self._timing(data.timing) if data.timing else None,
+            given_parts=None if data.given_parts is None else self._array(data.given_parts),
         )
 
     def _timing(self, timing: Timing) -> schema.SavedTiming:

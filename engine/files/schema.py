@@ -58,7 +58,7 @@ class SavedTiming(Part):
 class SavedDataset(Part):
     name: str
     origin: Origin
-    inputs: list[SavedColumn]
+    inputs: list[SavedColumn]  # none for pictures, whose `picture` says what they are
     x: ArrayName
     targets: list[SavedColumn]
     y: ArrayName
@@ -69,6 +69,7 @@ class SavedDataset(Part):
     column_shaped: bool
     every_combination: bool
     timing: SavedTiming | None
+    given_parts: ArrayName | None
 
 
 class SavedProblem(Part):
@@ -89,7 +90,15 @@ class SavedProblem(Part):
     loss: str
 
 
+class SavedMaps(Part):
+    picture: tuple[PositiveInt, PositiveInt, PositiveInt]  # colours, height and width
+    filters: tuple[PositiveInt, ...]
+    kernel: PositiveInt
+    pool: str
+
+
 class SavedStart(Part):
+    maps: SavedMaps | None
     sizes: list[int]
     parameters: ArrayName
 

@@ -8,8 +8,9 @@ import numpy as np
 from engine.analysis.looks import Look
 from engine.arrays import Array
 from engine.data import features
-from engine.data.dataset import Column, Dataset
+from engine.data.dataset import PICTURES, Column, Dataset
 from engine.data.encoding import InputCoding
+from engine.data.pictures.sets import LARGEST_SIDE, pixel_columns
 from engine.data.sources import BUILT_IN, Source
 from engine.data.tables.table import Table
 from engine.data.target import TargetCoding
@@ -18,7 +19,7 @@ from engine.data.timing import Step, Timing
 from engine.experiments.sweep import FIGURES, Outcome, SweepResult, Trial
 from engine.files import schema
 from engine.files.work import Work
-from engine.net.architecture import Architecture
+from engine.net.architecture import Architecture, Convolutions
 from engine.net.losses import PAIRS
 from engine.net.network import Network
 from engine.net.optimizers import OPTIMIZERS
@@ -102,20 +103,33 @@ class Unpacker:
         inputs, targets = (
             tuple(Column(**dict(own)) for own in part) for part in (saved.inputs, saved.targets)
         )
-        x = self._array(saved.x, (None, len(inputs)), gaps=saved.origin == "table")
+        is_bytes = saved.origin in PICTURES
+        x = self._array(saved.x, (None, None if is_bytes else len(inputs)), saved.origin == "table")
+        if saved.picture or is_bytes:
+            height, width = saved.picture or (0, 0)
+            _require(height, width, x.shape[1] % max(1, height * width) == 0)
+            shape = height, width, x.shape[1] // (height * width)
+            _require(not is_bytes or (shape[2] in (1, 3) and max(shape) <= LARGEST_SIDE))
+            inputs = pixel_columns(shape) if is_bytes else inputs
         y = self._array(saved.y, (len(x), len(targets)))
-        _require(inputs, targets, x.dtype.kind == y.dtype.kind == "f", not np.isinf(x).any())
+        _require(inputs, targets, y.dtype.kind == "f", not np.isinf(x).any())
+        _require(x.dtype == np.uint8 if is_bytes else x.dtype.kind == "f")
+        given = None if saved.given_parts is None else self._array(saved.given_parts, (len(x),))
+        _require(given is None or (given.dtype.kind == "i" and np.isin(given, range(3)).all()))
         _require(np.dtype(saved.label_dtype or float).kind in "biuf")
         for column, values in zip((*inputs, *targets), (*x.T, *y.T), strict=True):
             _require(column.gap is None or column.gap < len(column.labels or ()))
             _require(bool(column.dates) == bool(column.calendar))
             if column.labels is not None:
-                _require(column.labels, not ((values < 0) | (values >= len(column.labels))).any())
+                _require(
+                    column.labels or not len(x),
+                    not ((values < 0) | (values >= len(column.labels))).any(),
+                )
         numbers = None if saved.row_numbers is None else self._array(saved.row_numbers, (len(x),))
         return Dataset(
             saved.name, saved.origin, inputs, x, targets, y, tuple(saved.notes), numbers,
             saved.picture, saved.label_dtype, saved.column_shaped, saved.every_combination,
-            self._timing(saved.timing, x) if saved.timing else None,
+            self._timing(saved.timing, x) if saved.timing else None, given,
         )  # fmt: skip
 
     def _timing(self, saved: schema.SavedTiming, x: Array) -> Timing:
@@ -162,6 +176,9 @@ class Unpacker:
     def _start(self, saved: schema.SavedStart) -> Network:
         straight = ["linear"] * (len(saved.sizes) - 2)  # only its sizes are ever used
         architecture = Architecture.fully_connected(saved.sizes, straight, "linear", "squared")
+        if maps := saved.maps:
+            plan = Convolutions(maps.filters, maps.kernel, maps.pool)
+            architecture = architecture.after_convolutions(maps.picture, plan)
         return Network(architecture, self._array(saved.parameters, (architecture.parameter_count,)))
 
     def _setup(self, saved: schema.SavedSetup) -> Setup:

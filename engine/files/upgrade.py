@@ -15,6 +15,10 @@ def _from_format_1(index: Index) -> None:
     for settings in index["settings"]:
         settings.update(encoding=None, schedule="constant", validation_share=0, class_weight="none")
         settings.update(threshold=0.5, log_target=False, split="auto", lags=0)
+        settings.update(conv=[], kernel=3, pool="max", shift=0, flip=False)
+        settings.update(picture_size=None, grey=None)
+    for start in index["starts"]:
+        start["maps"] = None
     for setup in (index["setup"], *(run["setup"] for run in index["runs"])):
         del setup["attempt"]  # the window's own counter
     for run in index["runs"]:
@@ -34,7 +38,7 @@ def _from_format_1(index: Index) -> None:
             task=task if problem["classes"] else "amounts", classes=problem["classes"] or []
         )
     for data in index["datasets"]:
-        data.update(every_combination=False, timing=None)
+        data.update(every_combination=False, timing=None, given_parts=None)
         for column in (*data["inputs"], *data["targets"]):
             column.update(cells, gap=None, dates="", calendar=[])
 
