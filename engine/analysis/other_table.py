@@ -14,7 +14,7 @@ from engine.data.series import history, values_back
 from engine.data.sources import table_of
 from engine.data.tables.cells import Cells
 from engine.data.tables.clock import date_orders, read_clock, read_dates
-from engine.data.tables.guesses import mostly_numbers, plain_number_row
+from engine.data.tables.guesses import find_pixels, mostly_numbers, plain_number_row
 from engine.data.tables.reading import read_table
 from engine.data.tables.table import Table
 from engine.phrases import counted, listed, quoted
@@ -58,7 +58,11 @@ def inputs_in(
     derives_past = learnt is not None and lags and not find_column(table, wanted[-1].name)
     if learnt is not None and derives_past:
         wanted = () if learnt.is_series else wanted[:-lags]
-    columns, notes = _match(tuple(own.name for own in wanted), table)
+    pixels = find_pixels(table.columns) if learnt is not None and learnt.picture else []
+    if len(pixels) == len(wanted) > 0 and not find_column(table, wanted[-1].name):
+        columns, notes = pixels, list[str]()
+    else:
+        columns, notes = _match(tuple(own.name for own in wanted), table)
     values = [
         read_column(*pair, table, model.inputs.allows_gaps, notes)
         for pair in zip(wanted, columns, strict=True)

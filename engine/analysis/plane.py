@@ -24,16 +24,15 @@ Axes = tuple[int, ...]  # the input columns along x and y; just one for data wit
 
 
 def default_axes(data: Dataset) -> Axes:
-    """The first two columns with many numbers or, of a picture, the pixels that vary most."""
-    if data.picture:
-        order = np.argsort(-np.nan_to_num(spaced(data.x, 200)).std(axis=0), kind="stable").tolist()
-    else:
-        few = [len(np.unique(values)) < FEW_VALUES for values in spaced(data.x, 200).T]
-        kinds = [
-            (column.labels is not None or bool(column.dates), own)
-            for column, own in zip(data.inputs, few, strict=True)
-        ]
-        order = sorted(range(len(kinds)), key=lambda index: kinds[index] if len(kinds) > 2 else ())
+    """The first two columns with many numbers."""
+    if data.picture:  # no plane of pixels is ever drawn
+        return 0, min(1, len(data.inputs) - 1)
+    few = [len(np.unique(values)) < FEW_VALUES for values in spaced(data.x, 200).T]
+    kinds = [
+        (column.labels is not None or bool(column.dates), own)
+        for column, own in zip(data.inputs, few, strict=True)
+    ]
+    order = sorted(range(len(kinds)), key=lambda index: kinds[index] if len(kinds) > 2 else ())
     return tuple(order[:2])
 
 

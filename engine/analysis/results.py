@@ -176,6 +176,8 @@ def _importances(
     problem: Problem, network: Network, rows: Array, progress: Callable[[float], object] | None
 ) -> tuple[tuple[Importance, ...], str]:
     """Each input column is shuffled among the rows, to see what the score loses without it."""
+    if problem.data.picture:  # no one pixel matters
+        return (), ""
     random = np.random.default_rng([0, 2])
     inputs, all_rows = problem.inputs, len(rows)
     width = len(inputs.columns)

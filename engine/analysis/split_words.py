@@ -1,5 +1,8 @@
 """How the rows were split, in words."""
 
+import numpy as np
+
+from engine.data.dataset import GIVEN_PARTS
 from engine.phrases import counted, joined
 from engine.settings import Settings
 from engine.training.parts import PARTS, times_of
@@ -10,7 +13,9 @@ from engine.training.problem import Problem
 def split_name(problem: Problem) -> str:
     if len(problem.rows["train"]) == len(problem.data):
         return "not split"
-    return "split by time" if problem.split == "time" else "split at random"
+    return {"time": "split by time", "given": "split as given"}.get(
+        problem.split, "split at random"
+    )
 
 
 def split_in_words(problem: Problem) -> str:
@@ -36,7 +41,7 @@ def split_remarks(problem: Problem, settings: Settings) -> list[str]:
     parts = sum(bool(len(rows)) for rows in problem.rows.values())
     wanted = 1 + bool(settings.test_share) + bool(settings.validation_share)
     is_small = data.rows_read < FEWEST_FOR_THREE and parts < 3
-    if data.origin == "table" and data.is_sample and (is_small or parts < wanted):
+    if data.origin != "arrays" and data.is_sample and (is_small or parts < wanted):
         instead = (
             "no score says how it does on new rows"
             if parts == 1
@@ -56,4 +61,9 @@ def split_remarks(problem: Problem, settings: Settings) -> list[str]:
         if (originals := data.originals) is not None:
             copies = counted(len(data) - len(set(originals.tolist())), "row")
             remarks.append(f"Copies of an earlier row are kept on its side of the split: {copies}.")
+    if problem.split == "given" and data.given_parts is not None:
+        moved = np.count_nonzero(
+            data.given_parts[problem.rows["test"]] != GIVEN_PARTS.index("test")
+        )
+        remarks += [f"Copies of test pictures are not trained on: {moved:,}."] * bool(moved)
     return remarks

@@ -103,7 +103,9 @@ class Formulas:
             lines.append(f"{own_a} = {name}({own_z}) = {name}({self.number(z)}) = {self.number(a)}")
         if layer < self._last and (sent := update.inputs(layer + 1)[j]) != a:
             note += f" After dropout, it sends {self.number(sent)}."
-        if layer == 0 and update.problem.inputs.mean is not None:
+        if layer == 0 and update.architecture.convolutions.filters:
+            note += " The inputs x are the cells of the last maps."
+        elif layer == 0 and update.problem.inputs.mean is not None:
             note += " The inputs x are standardised."
         return Working(
             f"A neuron adds up its weighted inputs and its bias, then bends the sum.{note}", lines

@@ -164,15 +164,4 @@ class Colouring:
         else:
             signed = np.stack([self.signed(values, i) for i, values in enumerate(outputs)])
             columns.append(self.table(TILE_STRENGTH).take(levels(signed).astype(np.intp)))
-        if weights := self.weight_pictures(network):
-            columns[1] = np.stack(weights)
         return columns
-
-    def weight_pictures(self, network: Network, most: int = MOST_NEURONS) -> list[Array]:
-        """Where the inputs are pixels, the weights into each neuron of the first layer."""
-        picture = self.plane.data.picture
-        if not picture or picture[0] * picture[1] != network.architecture.dense.sizes[0]:
-            return []
-        weights = network.weights[0].T[:most].reshape(-1, *picture)
-        signed = weights / max(float(np.percentile(np.abs(weights), 98)), 1e-30)
-        return list(diverging(self.theme.field, 1.0).take(levels(signed).astype(np.intp)))

@@ -2,6 +2,7 @@
 
 import warnings
 from collections.abc import Callable
+from functools import partial
 from io import BytesIO
 from os import PathLike
 from pathlib import Path
@@ -10,8 +11,10 @@ from typing import Any
 from matplotlib.figure import Figure
 
 from engine.analysis.answers import Answers, AnswerSheet
+from engine.analysis.journey import Journey
 from engine.analysis.outlook import Forecasts, Outlook
 from engine.analysis.plane import Plane
+from engine.analysis.verdicts import Verdicts
 from engine.disk import check_destination, write_atomically
 from engine.plots import PICTURE_SUFFIXES
 from engine.plots.answers import AnswersPlot
@@ -22,6 +25,7 @@ from engine.plots.forecast import ForecastPlot
 from engine.plots.graph import draw_graph
 from engine.plots.loss import LossPlot, own_traces
 from engine.plots.palette import LIGHT, Theme
+from engine.plots.pictures import draw_journey, draw_verdicts
 from engine.training.parts import PARTS
 from engine.training.run import Run
 
@@ -55,6 +59,9 @@ def loss_drawing(run: Run, log: bool = False) -> Drawing:
 
 
 def boundary_drawing(run: Run) -> Drawing:
+    if run.problem.data.picture:  # two pixels say nothing
+        return main_drawing(run)
+
     def draw(figure: Figure, theme: Theme) -> None:
         plane, plot = Plane(run.problem.data, run.problem), BoundaryPlot(figure, theme)
         plot.set_data(Colouring(plane, theme))
@@ -80,6 +87,8 @@ def forecast_drawing(outlook: Outlook, forecasts: Forecasts) -> Drawing:
 
 def main_drawing(run: Run) -> Drawing:
     """What suits the data: a boundary needs all the inputs to fit on the page."""
+    if run.problem.data.picture:
+        return partial(draw_verdicts, verdicts=Verdicts.of(run.problem, run.network()))
     if run.problem.data.lags:
         outlook = Outlook(run.problem)
         return forecast_drawing(outlook, outlook.forecasts(run.network()))
@@ -90,6 +99,9 @@ def main_drawing(run: Run) -> Drawing:
 
 
 def graph_drawing(run: Run) -> Drawing:
+    if run.problem.data.picture:
+        row = run.problem.data.x[run.problem.rows[run.problem.held_out][-1]]
+        return partial(draw_journey, journey=Journey.of(run.problem, run.network(), row))
     plane = Plane(run.problem.data, run.problem)
     return lambda figure, theme: draw_graph(figure, theme, plane, run.network())
 

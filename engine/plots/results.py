@@ -19,23 +19,26 @@ MOST_LABELLED_CLASSES = 14
 
 def views_of(found: Results) -> dict[str, str]:
     """What can be drawn beside the confusion matrix, or beside predicted against actual."""
-    views = {"inputs": "Inputs that matter"}
+    views = {} if found.assessment.problem.data.picture else {"inputs": "Inputs that matter"}
     if found.ranking:
         views |= {"roc": "ROC curve", "precision": "Precision and recall"}
     return views | ({"residuals": "Residuals"} if found.amounts else {})
 
 
 def draw_results(figure: Figure, theme: Theme, found: Results, view: str = "inputs") -> None:
-    answers, beside = panels(figure, 2, width_ratios=[5, 4] if view == "inputs" else None)
+    has_view = view in views_of(found)
+    ratios = [5, 4] if has_view and view == "inputs" else None
+    answers, *beside = panels(figure, 1 + has_view, width_ratios=ratios)
     if found.confusion:
         _draw_confusion(answers, theme, found.confusion, PARTS[found.assessment.part])
     elif found.amounts:
         _draw_amounts(answers, theme, found.amounts)
-    _draw_view(beside, theme, found, view)
+    for axes in beside:
+        _draw_view(axes, theme, found, view)
 
 
 def draw_other_views(figure: Figure, theme: Theme, found: Results) -> None:
-    views = list(views_of(found))[1:]
+    views = [own for own in views_of(found) if own != "inputs"]
     for axes, view in zip(panels(figure, len(views)), views, strict=True):
         _draw_view(axes, theme, found, view)
 
