@@ -2,7 +2,9 @@
 
 from collections.abc import Mapping, Sequence
 from dataclasses import replace
+from math import prod
 from os import PathLike
+from os.path import lexists
 from typing import TYPE_CHECKING, Any
 from warnings import warn
 
@@ -10,13 +12,14 @@ import numpy as np
 
 from engine.analysis.assessment import assess, final_part
 from engine.analysis.forecast import ahead
-from engine.analysis.other_table import read_to_predict
-from engine.analysis.rescoring import assess_on
+from engine.analysis.rescoring import assess_file
 from engine.arrays import Array, frozen
 from engine.backprop.update import explain
 from engine.backprop.worksheet import Explanation
 from engine.data.dataset import Dataset, finite_numbers, from_arrays
 from engine.data.encoding import as_rows, is_one_row
+from engine.data.numerals import is_number
+from engine.data.pictures.sets import skipped_in_words
 from engine.data.sources import find_source
 from engine.data.tables.table import Table
 from engine.data.task import Task, guess_task
@@ -26,7 +29,7 @@ from engine.experiments.sweep import carry_out, plan
 from engine.files.exports.export import export
 from engine.files.work import Work
 from engine.net.network import Network
-from engine.settings import OPTIONS, make_settings
+from engine.settings import OPTIONS, make_settings, read_options
 from engine.training.by_hand import model_by_hand, rows_by_hand
 from engine.training.diagnosis import diagnose
 from engine.training.diagnosis.finding import Finding
@@ -44,9 +47,9 @@ if TYPE_CHECKING:
 class HeniNet:
     """A small neural network.
 
-    `layers` counts the inputs, each hidden layer's neurons, and the outputs. Every option of
-    the window is a keyword. With `weights` and `biases`, `predict` works at once and `fit`
-    starts from them.
+    `layers` counts the inputs, each hidden layer's neurons, and the outputs. For pictures, the
+    first is their shape. Every option of the window is a keyword. With `weights` and `biases`,
+    `predict` works at once and `fit` starts from them.
     """
 
     # So that `net.lr = 5` is an error, and not ignored.
@@ -54,7 +57,7 @@ class HeniNet:
 
     def __init__(
         self,
-        layers: Sequence[int],
+        layers: Sequence[Any],
         lr: float | None = None,
         epochs: int | str | None = None,
         *,
@@ -82,7 +85,10 @@ class HeniNet:
 
     @classmethod
     def from_run(cls, run: Run) -> "HeniNet":
-        net = cls(run.architecture.dense.sizes)
+        data, (inputs, *sizes) = run.problem.data, run.architecture.dense.sizes
+        shape = data.shape[: 2 + (data.shape[2] > 1)] if data.picture else ()
+        is_flat = not shape or (data.origin == "table" and not run.settings.conv)
+        net = cls([inputs if is_flat else shape, *sizes])
         net.settings, net.run = run.settings.but(test_share=0, validation_share=0, lags=0), run
         if run.set_by_hand:
             start = run.model(run.checkpoints[0])
@@ -121,11 +127,13 @@ class HeniNet:
 
     def fit(self, X: Any, y: Any) -> "HeniNet":
         """Train afresh. Raises Diverged, with the last finite weights kept, if it runs away."""
-        data = from_arrays(X, y)
+        data = from_arrays(self._flat(X), y)
+        if isinstance(self.layers[0], tuple):
+            data = replace(data, picture=self.layers[0][:2])
         problem = prepare(data, self.settings, self.layers[-1])
         sizes = problem.architecture(self.settings).dense.sizes
         task = problem.target.task.option
-        if sizes[0] != self.layers[0]:
+        if sizes[0] != self.layers[0] and not data.picture:
             raise ValueError(f"The network takes {self.layers[0]} inputs, but X gives {sizes[0]}.")
         if sizes[-1] != self.layers[-1]:
             what = "classes" if problem.target.task is Task.CLASSES else "columns"
@@ -153,8 +161,15 @@ class HeniNet:
     def predict(self, X: Any, rnd: bool = False) -> Array:
         """Probabilities or values, (rows, outputs). With `rnd`, the labels as they were given."""
         model = self._model()
-        one_row = is_one_row(X)
-        x, notes = model.inputs.parse(as_rows(X))
+        if self.run and self.run.problem.data.picture and _are_files(X):
+            from engine.analysis.other_pictures import rows_from
+
+            is_list = isinstance(X, list | tuple)
+            x, notes = rows_from(self.run.problem, X if is_list else [X])
+            one_row = not is_list and len(x) == 1
+        else:
+            one_row = is_one_row(X := self._flat(X))
+            x, notes = model.inputs.parse(as_rows(X))
         if self.run and (far := self.run.problem.reach.is_far(x)).any():
             notes.append(self.run.problem.reach.warning(np.asarray(far.any(axis=0))))
         for note in notes:
@@ -171,12 +186,14 @@ class HeniNet:
 
     def explain(self, x: Any, y: Any) -> Explanation:
         """One backprop step on a row, or on several as one batch. The network does not change."""
-        model, settings = self._model(), self.settings.but(mode="batch")
+        model, settings = self._model(), self.settings.but(mode="batch", shift=0, flip=False)
         if self.run is None and settings.task == "auto" and (finite_numbers(y, "y") % 1).any():
             # Fractions are amounts, as they would be to `fit`.
             settings, network = settings.but(task="regression"), model.network
             model = model_by_hand(self.layers, settings, network.weights, network.biases)
-        problem = rows_by_hand(model, x, y)
+        problem = rows_by_hand(
+            model, self._flat(x), y, self.layers[0] if isinstance(self.layers[0], tuple) else ()
+        )
         moment = first_checkpoint(problem, settings, model.network.parameters)
         if self.run:  # with what the optimizer remembers
             moment = replace(moment, state=self.run.result.state, updates=self.run.result.updates)
@@ -212,7 +229,7 @@ class HeniNet:
         run = self._trained()
         if table is None:
             return assess(run.problem, run.network(), final_part(run.problem)).facts()
-        found, notes = assess_on(run, read_to_predict(run, table))
+        found, _, notes = assess_file(run, table)
         for note in notes:
             warn(note, stacklevel=2)
         return found.facts()
@@ -241,6 +258,28 @@ class HeniNet:
         from engine.plots.figures import show_loss
 
         return show_loss(self._trained(), path, log)
+
+    def _flat(self, X: Any) -> Any:
+        """Pictures as rows. Rows of pixels stay as they are."""
+        data = self.run.problem.data if self.run else None
+        shape = data.shape if data and data.picture else self.layers[0]
+        if isinstance(shape, int) or hasattr(X, "columns"):
+            return X
+        try:
+            given = np.shape(X)
+        except ValueError:
+            raise ValueError("The pictures in X are not all of one size.") from None
+        for own in (shape, shape[:2], (*shape[:2], 1)):
+            if (
+                prod(own) == prod(shape)
+                and given[-len(own) :] == own
+                and len(given) <= len(own) + 1
+            ):
+                return np.reshape(X, (*given[: -len(own)], prod(shape)))
+        if len(given) > 2 or given[-1:] != (prod(shape),):
+            shown = shape if shape[2:] != (1,) else shape[:2]
+            raise ValueError(f"The network takes pictures of {shown}, but X has the shape {given}.")
+        return X
 
     def _trained(self) -> Run:
         if self.run is None:
@@ -289,14 +328,29 @@ def compare(
 
 
 def _setup(data: str | PathLike[str], options: Mapping[str, Any]) -> Setup:
-    source = find_source(str(data), options)
+    source = find_source(str(data), read_options(options))
+    for note in skipped_in_words(source.skipped) if isinstance(source, Dataset) else ():
+        warn(note, stacklevel=3)
     if isinstance(source, Table) and source.encoding and not options.get("encoding"):
         warn(next(note for note in source.notes if "`encoding`" in note), stacklevel=3)
     return Setup(source, options)
 
 
-def _checked_layers(layers: Any) -> tuple[int, ...]:
+def _are_files(given: Any) -> bool:
+    """Paths, or Pillow's pictures."""
+    first = given[0] if isinstance(given, list | tuple) and given else given
+    is_path = isinstance(first, str) and not is_number(first) and (first is given or lexists(first))
+    return is_path or isinstance(first, PathLike) or hasattr(first, "getexif")
+
+
+def _checked_layers(layers: Any) -> tuple[Any, ...]:
     sizes = tuple(layers) if isinstance(layers, list | tuple | np.ndarray) else ()
+    if sizes and isinstance(sizes[0], list | tuple):
+        if len(sizes[0]) not in (2, 3):
+            raise ValueError(
+                f"A picture's shape is such as (28, 28) or (32, 32, 3), not {sizes[0]}."
+            )
+        return _checked_layers(sizes[0]), *_checked_layers([1, *sizes[1:]])[1:]
     if len(sizes) < 2 or not all(isinstance(size, int | np.integer) for size in sizes):
         raise ValueError(
             f"layers must list two or more whole sizes, such as [2, 4, 1], not {layers!r}."

@@ -1,8 +1,11 @@
 """Everything that a run can be exported as. Heavy libraries load only when they are needed."""
 
 from collections.abc import Iterator
+from itertools import pairwise
 from os import PathLike
 from pathlib import Path
+
+import numpy as np
 
 from engine.blas import Threads
 from engine.data.sources import path_of
@@ -10,8 +13,9 @@ from engine.disk import WouldReplace, check_destination, write_atomically
 from engine.files.exports.csv_text import CSV_ENCODING, csv_text
 from engine.files.exports.script import SIGNATURE, python_script
 from engine.files.work import Work
+from engine.net.layers.convolution import Convolution
 from engine.plots import PICTURE_FORMATS
-from engine.training.names import neuron_name
+from engine.training.names import dense_input_name, neuron_name
 from engine.training.run import Run
 
 HISTORY_HEADER, WEIGHTS_HEADER = ("epoch", "updates", "seconds"), ("layer", "from", "to", "value")
@@ -43,12 +47,23 @@ def weights_csv(run: Run) -> str:
         for column, size in enumerate(run.architecture.dense.sizes)
     ]
 
-    names[0] = list(run.problem.inputs.names)
+    architecture, names[0] = run.architecture, list(run.problem.inputs.names)
+    ends = []
+    for own, x in zip(architecture.layers, architecture.dims, strict=False):
+        if isinstance(own, Convolution):
+            places = np.ndindex(own.kernel, own.kernel, x[0])
+            sources = [f"channel {c + 1} ({u + 1}, {v + 1})" for u, v, c in places]
+            ends.append((sources, [f"filter {number + 1}" for number in range(own.filters)]))
+    if ends:
+        cells = range(architecture.dense.sizes[0])
+        names[0] = [dense_input_name(run.problem, architecture, place) for place in cells]
+    ends += pairwise(names)
 
     def rows() -> Iterator[tuple[object, ...]]:
-        for layer, matrix in enumerate(run.model().folded().dense.matrices):
-            for source, values in zip([*names[layer], "bias"], matrix.tolist(), strict=True):
-                for target, value in zip(names[layer + 1], values, strict=True):
+        matrices = (W for W in run.model().folded().arrays if W.size)
+        for layer, (matrix, (sources, targets)) in enumerate(zip(matrices, ends, strict=True)):
+            for source, values in zip([*sources, "bias"], matrix.tolist(), strict=True):
+                for target, value in zip(targets, values, strict=True):
                     yield layer + 1, source, target, value
 
     return csv_text(WEIGHTS_HEADER, rows())
@@ -104,11 +119,11 @@ def _content(run: Run, suffix: str, what: str, work: Work) -> bytes:
     if what == "model":
         from engine.files.exports.onnx_model import onnx_bytes
 
-        return onnx_bytes(run.model(), run.problem.reach)
+        return onnx_bytes(run.model(), run.problem)
     if what == "report":
         from engine.files.exports.report import html_report
 
         return html_report(run, work).encode(errors="replace")
     if what == "script":
-        return python_script(run.model(), run.problem.reach).encode()
+        return python_script(run.model(), run.problem).encode()
     return (history_csv(run) if what == "history" else weights_csv(run)).encode(CSV_ENCODING)

@@ -10,14 +10,16 @@ from onnx import TensorProto, helper, numpy_helper
 from engine.arrays import Array
 from engine.data.encoding import InputCoding
 from engine.data.features import FEATURES
-from engine.data.reach import Reach
 from engine.data.target import LARGEST_LOG
 from engine.files.exports.writers import writer_for
 from engine.net.activations import ACTIVATIONS, LEAK
 from engine.net.layers.activation import Activation
+from engine.net.layers.convolution import Convolution
 from engine.net.layers.dense import Dense
 from engine.net.layers.layer import Layer
+from engine.net.layers.pooling import Pooling
 from engine.training.model import Model
+from engine.training.problem import Problem
 
 OPSET, IR_VERSION = 13, 7  # old enough for every runtime in use
 OPERATORS = {"positive": "Identity", "multiply": "Mul", "sin": "Sin"}
@@ -115,6 +117,23 @@ def _add_dense(graph: _Graph, _layer: Dense, W: Array, x: str, name: str) -> str
     return graph.node("Gemm", [x, weights, biases], name)
 
 
+def _add_convolution(graph: _Graph, layer: Convolution, W: Array, x: str, name: str) -> str:
+    kernels = graph.constant(layer.kernels(W).transpose(3, 2, 0, 1), f"{name}_W")
+    return graph.node("Conv", [x, kernels, graph.constant(W[-1], f"{name}_b")], name)
+
+
+def _add_pooling(graph: _Graph, layer: Pooling, _W: Array, x: str, name: str) -> str:
+    operator = "MaxPool" if layer.kind == "max" else "AveragePool"
+    return graph.node(operator, [x], name, kernel_shape=[2, 2], strides=[2, 2])
+
+
+def _as_maps(graph: _Graph, x: str, shape: tuple[int, ...]) -> str:
+    pictures = graph.node(
+        "Reshape", [x, graph.constant(np.array([-1, *shape]), "shape", np.int64)], "pictures"
+    )
+    return graph.node("Transpose", [pictures], "maps", perm=[0, 3, 1, 2])
+
+
 def _add_function(graph: _Graph, function: str, z: str, name: str) -> str:
     operator = "Softmax" if function == "softmax" else ACTIVATIONS[function].onnx
     if operator.startswith("z*"):
@@ -125,18 +144,24 @@ def _add_function(graph: _Graph, function: str, z: str, name: str) -> str:
 # For each kind of layer: from the name of its input to the name of its output.
 LAYER_NODES: dict[type[Layer], Callable[[_Graph, Any, Array, str, str], str]] = {
     Dense: _add_dense,
+    Convolution: _add_convolution,
+    Pooling: _add_pooling,
     Activation: lambda graph, layer, _, z, name: _add_function(graph, layer.name, z, name),
 }
 
 
-def onnx_bytes(model: Model, reach: Reach) -> bytes:
+def onnx_bytes(model: Model, problem: Problem) -> bytes:
     graph, inputs, target, network = _Graph(), model.inputs, model.target, model.network
     names = [column.name for column in inputs.columns] if inputs.features else inputs.names
     precise = _is_far_from_zero(inputs)
     signal = _add_inputs(graph, inputs, len(names), precise)
+    has_maps = bool(network.architecture.convolutions.filters)
+    signal = _as_maps(graph, signal, problem.data.shape) if has_maps else signal
     for place, (layer, W) in enumerate(
         zip(network.architecture.layers, network.arrays, strict=True)
     ):
+        if has_maps and place == network.architecture.dense.places[0]:
+            signal = graph.node("Flatten", [signal], "flat")
         signal = writer_for(layer, LAYER_NODES, "ONNX")(
             graph, layer, W, signal, f"layer{place + 1}"
         )
@@ -166,8 +191,10 @@ def onnx_bytes(model: Model, reach: Reach) -> bytes:
         ir_version=IR_VERSION,
     )
     metadata: dict[str, Any] = {"inputs": names, "outputs": target.names}
-    near = {inputs.columns[index].name: ends for index, ends in reach.near.items()}
-    metadata["near"] = {name: ends for name, ends in near.items() if name in names}
+    known = set(names)
+    near = {inputs.columns[index].name: ends for index, ends in problem.reach.near.items()}
+    metadata["near"] = {name: ends for name, ends in near.items() if name in known}
+    metadata |= {"picture": problem.data.shape} if problem.data.picture else {}
     metadata["labels"] = target.labels or None
     metadata |= {"threshold": target.threshold} if target.has_two_classes else {}
     helper.set_model_props(proto, {key: json.dumps(value) for key, value in metadata.items()})

@@ -1,29 +1,51 @@
 """Predicting a whole table, with its columns read as they were in training."""
 
-from collections.abc import Iterator
+from collections.abc import Callable, Iterator, Sequence
 from dataclasses import dataclass
+from os import PathLike
+from pathlib import Path
 
 import numpy as np
 
 from engine.analysis.forecast import ahead
-from engine.analysis.other_table import inputs_in
+from engine.analysis.other_table import inputs_in, read_to_predict
 from engine.arrays import Array
 from engine.data.column_names import unique_names
 from engine.data.dataset import Dataset
+from engine.data.pictures.listing import holds_pictures
 from engine.data.tables.table import Table
 from engine.digits import readable
 from engine.files.exports.csv_text import csv_text
 from engine.phrases import counted
 from engine.training.model import Model
 from engine.training.problem import Problem
+from engine.training.run import Run
 
 FAR = "far outside the training rows"
 BLOCK_CELLS = 500_000  # a large table is handled in blocks, so that it never exists twice
 
 
 @dataclass(frozen=True, eq=False)
+class FileList:
+    """Pictures' names, in the place of a table."""
+
+    files: list[str]
+    names = ("file",)
+
+    def __len__(self) -> int:
+        return len(self.files)
+
+    @property
+    def row_numbers(self) -> range:
+        return range(1, len(self) + 1)
+
+    def cell(self, row: int, _column: int) -> str:
+        return self.files[row]
+
+
+@dataclass(frozen=True, eq=False)
 class Predictions:
-    table: Table
+    table: Table | FileList
     names: tuple[str, ...]  # of the added columns: the answers', then the probabilities'
     answers: Array  # (rows, targets): labels, or values in the user's units
     probabilities: Array  # (rows, classes); it has no columns in regression
@@ -43,12 +65,17 @@ class Predictions:
         names = unique_names([*added, *self.table.names])
         return csv_text([*names[len(added) :], *names[: len(added)]], self._rows())
 
+    def _texts(self, rows: slice) -> list[Sequence[str]]:
+        if isinstance(self.table, FileList):
+            return [self.table.files[rows]]
+        return [column.texts(rows) for column in self.table.columns]
+
     def _rows(self) -> Iterator[list[str]]:
-        step = max(1, BLOCK_CELLS // len(self.table.columns))
+        step = max(1, BLOCK_CELLS // len(self.table.names))
         warnings = {False: [""], True: [FAR]} if self.far.any() else {False: []}
         for start in range(0, len(self.table), step):
             rows = slice(start, start + step)
-            cells = zip(*(column.texts(rows) for column in self.table.columns), strict=True)
+            cells = zip(*self._texts(rows), strict=True)
             added = self.answers[rows].tolist(), self.probabilities[rows].tolist()
             for own, answers, shares, far in zip(
                 cells, *added, self.far[rows].tolist(), strict=True
@@ -85,13 +112,35 @@ def predict_table(model: Model, table: Table, problem: Problem | None = None) ->
     if problem and far_rows.any():
         rows = counted(int(far_rows.sum()), "row")
         notes.append(f"{problem.reach.warning(far_columns)} That holds for {rows}.")
+    return _predictions(model, table, outputs, (*table.notes, *notes), far_rows)
+
+
+def predict_file(
+    run: Run,
+    path: str | PathLike[str],
+    sheet: str | None = None,
+    encoding: str | None = None,
+    progress: Callable[[float], object] = bool,
+) -> Predictions:
+    """A table, a picture, or a folder or zip of pictures."""
+    model = run.model()
+    if not holds_pictures(Path(path)):
+        return predict_table(model, read_to_predict(run, path, sheet, encoding), run.problem)
+    from engine.analysis.other_pictures import read_new_pictures
+
+    found = read_new_pictures(run.problem, path, progress)
+    far = np.zeros(len(found.x), bool)
+    return _predictions(model, FileList(found.files), model.predict(found.x), found.notes, far)
+
+
+def _predictions(
+    model: Model, table: Table | FileList, outputs: Array, notes: tuple[str, ...], far: Array
+) -> Predictions:
     targets = [column.name for column in model.target.columns]
     names = ["prediction"] if len(targets) == 1 else [f"prediction {name}" for name in targets]
     share_names, shares = _probabilities(model, outputs)
     answers = model.target.answers(outputs)
-    return Predictions(
-        table, (*names, *share_names), answers, shares, (*table.notes, *notes), far_rows
-    )
+    return Predictions(table, (*names, *share_names), answers, shares, notes, far)
 
 
 def forecast_csv(model: Model, data: Dataset, steps: int) -> str:

@@ -10,6 +10,7 @@ from engine.analysis.looks import look_at, looks_in_words
 from engine.analysis.results import Results, results
 from engine.analysis.score_history import scores_at
 from engine.analysis.split_words import split_in_words, split_remarks
+from engine.data.pictures.sets import set_in_words
 from engine.data.sources import kind_of, title_of
 from engine.experiments.comparison import compare
 from engine.experiments.standings import standings
@@ -203,7 +204,10 @@ def html_report(run: Run, work: Work) -> str:
     }
     about_data = [
         ("Rows", " ".join([split_in_words(problem), *split_remarks(problem, run.settings)])),
-        ("Inputs", listed([column.title for column in data.inputs], 10)),
+        (
+            "Inputs",
+            set_in_words(data) if data.picture else listed([own.title for own in data.inputs], 10),
+        ),
         ("Target", listed([column.title for column in data.targets], 10)),
         ("Task", problem.target.task.option),
     ]
@@ -211,7 +215,7 @@ def html_report(run: Run, work: Work) -> str:
     judged = run.latest.updates >= FEWEST_UPDATES
     all_clear = "Nothing was found wrong." if judged else "There were too few updates to judge by."
     curves = ""
-    if len(views_of(found)) > 1:
+    if views_of(found).keys() - {"inputs"}:
         curves = _picture(partial(draw_other_views, found=found), (8.4, 2.8), "Curves or residuals")
     return PAGE.format(
         title=escape(run.name or f"A {run.architecture} network on {title_of(run.setup.source)}"),

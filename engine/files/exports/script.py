@@ -10,6 +10,7 @@ from typing import Any
 
 from engine.data import calendar_inputs, cell_reader, dates, numerals
 from engine.data.cell_reader import CellReader
+from engine.data.dataset import Dataset
 from engine.data.encoding import InputCoding
 from engine.data.features import FEATURES
 from engine.data.reach import Reach
@@ -18,20 +19,27 @@ from engine.data.task import Task
 from engine.files.exports.writers import writer_for
 from engine.net.activations import ACTIVATIONS
 from engine.net.layers.activation import Activation
+from engine.net.layers.convolution import Convolution
 from engine.net.layers.dense import Dense
 from engine.net.layers.layer import Layer
+from engine.net.layers.pooling import Pooling
 from engine.training.model import Model
+from engine.training.problem import Problem
 
 SOFTMAX = "np.exp(z - np.logaddexp.reduce(z, axis=1, keepdims=True))"
 # For each kind of layer, its line, given the number that its parameters have.
 LAYER_LINES: dict[type[Layer], Callable[[Any, int], str]] = {
     Dense: lambda _, number: f"z = x @ W{number} + B{number}",
+    Convolution: lambda layer, number: f"z = convolve(x, W{number}, B{number}, {layer.kernel})",
+    Pooling: lambda layer, _: (
+        f"x = fours(x).{'max' if layer.kind == 'max' else 'mean'}(axis=(2, 4))"
+    ),
     Activation: lambda layer, _: f"x = {ACTIVATIONS[layer.name].code}  # {layer.name}",
 }
 SIGNATURE = "network trained with Heni."
 HEAD = '''"""A {shape} {signature}
 
-predict(rows) takes rows of raw inputs, in the order of INPUTS.
+predict(rows) takes rows of raw inputs, {given}.
 predict(rows, rnd=True) gives labels in place of probabilities.
 """
 
@@ -60,6 +68,28 @@ def expand(x):
         own = calendar_inputs(values, parts) if parts else values
         inputs += [values == place for place in seen] if seen else [own]
     return np.column_stack(inputs).astype(float)
+'''
+FROM_A_FRAME = [
+    'if hasattr(rows, "columns"):  # a data frame',
+    "    rows = rows[INPUTS].to_numpy(object)",
+]
+AS_ROWS = [
+    "for shape in (PICTURE, PICTURE[:2]):  # pictures become rows of pixels",
+    "    if np.shape(rows)[-len(shape) :] == shape and np.prod(shape) == np.prod(PICTURE):",
+    "        rows = np.reshape(rows, (*np.shape(rows)[: -len(shape)], -1))",
+]
+MAP_STEPS = '''
+def convolve(x, W, B, side):
+    """Try each filter on each patch of maps that are (rows, height, width, channels)."""
+    patches = np.lib.stride_tricks.sliding_window_view(x, (side, side), axis=(1, 2))
+    return np.moveaxis(patches, 3, 5).reshape(*patches.shape[:3], -1) @ W + B
+
+
+def fours(x):
+    """Group the cells two by two, for pooling."""
+    rows, height, width, channels = x.shape
+    x = x[:, : height // 2 * 2, : width // 2 * 2]
+    return x.reshape(rows, height // 2, 2, width // 2, 2, channels)
 '''
 FAR_CHECK = [
     "for column, (low, high) in NEAR.items():",
@@ -120,10 +150,28 @@ def _input_steps(inputs: InputCoding, reach: Reach, constants: dict[str, object]
     return body
 
 
-def python_script(model: Model, reach: Reach) -> str:
+def _pixel_steps(inputs: InputCoding, data: Dataset, constants: dict[str, object]) -> list[str]:
+    """For pictures that never were a table's columns."""
+    constants["BLACK_AND_WHITE"] = data.pixel_range
+    body = ["x = np.array(rows, dtype=float)"]
+    if inputs.mean is not None and inputs.spread is not None:
+        constants |= {"MEAN": inputs.mean[0].item(), "SPREAD": inputs.spread[0].item()}
+        body.append("x = (x - MEAN) / SPREAD")
+    return body
+
+
+def python_script(model: Model, problem: Problem) -> str:
     inputs, target, architecture = model.inputs, model.target, model.network.architecture
     constants: dict[str, object] = {}
-    body = _input_steps(inputs, reach, constants)
+    data, has_maps = problem.data, bool(architecture.convolutions.filters)
+    is_picture = bool(data.picture) and not inputs.allows_gaps
+    if data.picture:
+        constants["PICTURE"] = data.shape
+    if is_picture:
+        body = _pixel_steps(inputs, data, constants)
+    else:
+        body = _input_steps(inputs, problem.reach, constants)
+    body += ["x = x.reshape(-1, *PICTURE)"] * has_maps
     if target.mean is not None and target.spread is not None:
         constants |= {"TARGET_MEAN": target.mean.tolist(), "TARGET_SPREAD": target.spread.tolist()}
     if target.task is not Task.AMOUNTS:
@@ -132,8 +180,10 @@ def python_script(model: Model, reach: Reach) -> str:
         constants["THRESHOLD"] = target.threshold
 
     numbers: dict[str, object] = {}
-    for layer, W in zip(architecture.layers, model.network.arrays, strict=True):
+    for place, (layer, W) in enumerate(zip(architecture.layers, model.network.arrays, strict=True)):
         number = len(numbers) // 2 + 1
+        if has_maps and place == architecture.dense.places[0]:
+            body.append("x = np.moveaxis(x, 3, 1).reshape(len(x), -1)  # map after map")
         body.append(writer_for(layer, LAYER_LINES, "a script")(layer, number))
         if W.size:
             numbers |= {f"W{number}": W[:-1].tolist(), f"B{number}": W[-1].tolist()}
@@ -152,15 +202,18 @@ def python_script(model: Model, reach: Reach) -> str:
         HEAD.format(
             shape=architecture,
             signature=SIGNATURE,
-            imports="\n".join([*imports, "from warnings import warn", "", ""]),
+            given="or pictures of the shape PICTURE" if is_picture else "in the order of INPUTS",
+            imports="\n".join(
+                [*imports, *["from warnings import warn"] * (not is_picture), "", ""]
+            ),
         ),
         *(_constant(*item) for item in constants.items()),
         "",
     ]
-    lines += [TABLE_READER] * inputs.allows_gaps
+    lines += [TABLE_READER] * inputs.allows_gaps + [MAP_STEPS] * has_maps
     steps = [
-        'if hasattr(rows, "columns"):  # a data frame',
-        "    rows = rows[INPUTS].to_numpy(object)",
+        *AS_ROWS * bool(data.picture),
+        *FROM_A_FRAME * (not is_picture),
         "if np.ndim(rows[0]) == 0:  # a single row",
         "    return predict([rows], rnd)[0]",
         *body,

@@ -80,7 +80,8 @@ def test_importance_agrees_with_scikit_learn(name, options):
 
 def test_wide_data_is_sampled_and_says_so(monkeypatch):
     monkeypatch.setattr(results_module, "SHUFFLE_WORK", 1)
-    found = judged(engine.train("digits", epochs=1))
+    x = np.random.default_rng(0).normal(size=(270, 64))
+    found = judged(engine.HeniNet([64, 1], epochs=1).fit(x, x[:, 0] > 0))
     assert "50 of the 270 rows and 10 of the 64 inputs" in found.importance_note
     assert len(found.importances) == 10
 
