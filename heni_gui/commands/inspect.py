@@ -1,9 +1,11 @@
-"""Show how a table is read."""
+"""Show how a table, or a set of pictures, is read."""
 
 from argparse import ArgumentParser, Namespace
 from typing import Any
 
-from engine.data.sources import find_source, table_of
+from engine.data.dataset import Dataset
+from engine.data.pictures.sets import class_counts, set_in_words
+from engine.data.sources import kind_of, table_of
 from engine.data.tables.roles import Understanding, understand
 from engine.phrases import listed
 from engine.settings import TABLE_OPTIONS
@@ -13,14 +15,17 @@ from heni_gui.commands.shared import (
     given_options,
     print_json,
     print_rows,
+    read_source,
     split_columns,
 )
 
 
 def add_arguments(parser: ArgumentParser) -> None:
-    parser.add_argument("table", metavar="TABLE", help="a table, or iris, penguins or digits")
+    parser.add_argument(
+        "table", metavar="TABLE", help="a table, pictures, or a sample such as iris"
+    )
     parser.add_argument("--json", action="store_true", help="print the result as JSON")
-    add_options(parser, (*TABLE_OPTIONS, "task"))
+    add_options(parser, (*TABLE_OPTIONS, "task", "picture_size", "grey"))
 
 
 def reading_facts(reading: Understanding) -> dict[str, Any]:
@@ -28,9 +33,34 @@ def reading_facts(reading: Understanding) -> dict[str, Any]:
     return {name: getattr(reading, name) for name in names}
 
 
+def dataset_facts(data: Dataset, task: str) -> dict[str, Any]:
+    """The same for data that is no table."""
+    has_classes = task == "classification" and len(data.targets) == 1
+    return {
+        "rows": len(data),
+        "target": ", ".join(column.name for column in data.targets),
+        "task": task,
+        "classes": class_counts(data) if has_classes else None,
+        "inputs": [set_in_words(data)] if data.picture else [own.name for own in data.inputs],
+        "notes": list(data.notes),
+    }
+
+
+def _describe_pictures(data: Dataset, as_json: bool) -> int:
+    facts = dataset_facts(data, "classification")
+    if as_json:
+        print_json(facts | {"shape": data.shape, "skipped": data.skipped, "columns": []})
+    else:
+        classes = listed([f"{name} ({count:,})" for name, count in facts["classes"].items()])
+        print(f"{data.name}: {set_in_words(data)}", f"Classes: {classes}", *data.notes, sep="\n")
+    return 0
+
+
 def run(arguments: Namespace) -> int:
     options = given_options(arguments)
-    source = find_source(arguments.table, options)
+    source = read_source(arguments.table, options)
+    if kind_of(source) == "pictures":
+        return _describe_pictures(Setup(source, options).dataset(), arguments.json)
     table = table_of(source)
     if table is None:
         raise ValueError(

@@ -1,16 +1,20 @@
-"""Predict every row of a table, or carry a series on, as CSV on standard output."""
+"""Predict a table's rows or pictures, or carry a series on, as CSV on standard output."""
 
 import sys
 from argparse import ArgumentParser, Namespace
 
-from engine.analysis.other_table import read_to_predict
-from engine.files.exports.predictions import forecast_csv, predict_table
-from heni_gui.commands.shared import add_reading, add_threshold, take_threshold, tell
+from engine.files.exports.predictions import forecast_csv, predict_file
+from heni_gui.commands.shared import add_reading, add_threshold, share_bar, take_threshold, tell
 
 
 def add_arguments(parser: ArgumentParser) -> None:
     parser.add_argument("file", metavar="RUN.heni")
-    parser.add_argument("table", nargs="?", metavar="TABLE", help="its columns are matched by name")
+    parser.add_argument(
+        "table",
+        nargs="?",
+        metavar="DATA",
+        help="a table, a picture, or a folder or zip of pictures",
+    )
     parser.add_argument(
         "--ahead", type=int, metavar="N", help="carry a series N steps past its end"
     )
@@ -28,8 +32,10 @@ def run(arguments: Namespace) -> int:
         sys.stdout.write(forecast_csv(trained.model(), trained.problem.data, arguments.ahead))
         tell(["Each forecast builds on those before it, so later ones are less sure."])
         return 0
-    table = read_to_predict(trained, arguments.table, arguments.sheet, arguments.encoding)
-    predictions = predict_table(trained.model(), table, trained.problem)
+    with share_bar() as show:
+        predictions = predict_file(
+            trained, arguments.table, arguments.sheet, arguments.encoding, show
+        )
     tell(predictions.notes)
     sys.stdout.write(predictions.csv())
     return 0

@@ -3,15 +3,16 @@
 from argparse import ArgumentParser, Namespace
 
 from engine.analysis.assessment import assess, final_part
-from engine.analysis.other_table import read_to_predict
-from engine.analysis.rescoring import assess_on, other_table_in_words
+from engine.analysis.rescoring import assess_file
 from engine.analysis.split_words import split_in_words
 from heni_gui.commands.shared import add_reading, add_threshold, print_json, take_threshold, tell
 
 
 def add_arguments(parser: ArgumentParser) -> None:
     parser.add_argument("file", metavar="RUN.heni")
-    parser.add_argument("table", nargs="?", metavar="TABLE", help="its columns are matched by name")
+    parser.add_argument(
+        "table", nargs="?", metavar="DATA", help="a table, or a folder or zip of pictures"
+    )
     parser.add_argument("--json", action="store_true", help="print the result as JSON")
     add_reading(parser)
     add_threshold(parser)
@@ -25,9 +26,9 @@ def run(arguments: Namespace) -> int:
         found = assess(trained.problem, trained.network(), final_part(trained.problem))
         words, notes = str(found), [split_in_words(trained.problem)]
     else:
-        table = read_to_predict(trained, arguments.table, arguments.sheet, arguments.encoding)
-        found, notes = assess_on(trained, table)
-        words = other_table_in_words(found, table)
+        found, words, notes = assess_file(
+            trained, arguments.table, arguments.sheet, arguments.encoding
+        )
     tell(notes)
     if arguments.json:
         print_json(found.facts())

@@ -13,7 +13,9 @@ from typing import Any
 from tqdm import tqdm
 
 from engine.data.column_names import name_key
-from engine.data.sources import BUILT_IN, find_source, kind_of, table_of
+from engine.data.dataset import Dataset
+from engine.data.pictures.sets import skipped_in_words
+from engine.data.sources import BUILT_IN, Source, find_source, kind_of, table_of
 from engine.data.tables.roles import understand
 from engine.data.tables.table import Table
 from engine.files.work import SUFFIX, Work
@@ -25,6 +27,7 @@ from engine.settings import (
     TABLE_OPTIONS,
     Settings,
     as_text,
+    read_options,
 )
 from engine.training.run import Run
 from engine.training.setup import Setup
@@ -34,6 +37,8 @@ KINDS_OF_DATA = {
     "generated": "generated data, such as circle",
     "table": "a table",
     "arrays": "arrays",
+    "pictures": "pictures",
+    "sketched": "drawings",
 }
 
 
@@ -67,7 +72,7 @@ def add_data(parser: ArgumentParser) -> None:
         nargs="?",
         default="xor",
         metavar="DATA",
-        help=f"a table, a .heni file, or one of: {names}",
+        help=f"a table, a folder or zip of pictures, a .heni file, or one of: {names}",
     )
 
 
@@ -93,6 +98,13 @@ def split_columns(options: dict[str, Any], table: Table | None) -> dict[str, Any
     }
 
 
+def read_source(name: str, options: dict[str, Any]) -> Source:
+    with share_bar() as show:
+        source = find_source(name, read_options(options), show)
+    tell(skipped_in_words(source.skipped) if isinstance(source, Dataset) else [])
+    return source
+
+
 def open_work(arguments: Namespace) -> Work:
     """The data named on the command line, with the flags laid over its settings."""
     options, work = given_options(arguments), Work()
@@ -106,8 +118,8 @@ def open_work(arguments: Namespace) -> Work:
                 "table already. Train on the table's own file."
             )
     else:
-        work.setup = Setup(find_source(arguments.data, options))
-        source = work.setup.source
+        source = read_source(arguments.data, options)
+        work.setup = Setup(source)
         if isinstance(source, Table) and "target" not in options:
             suggested = understand(source, split_columns(options, source)).targets
             flags = " ".join(f"--target {shlex.quote(name)}" for name in suggested)

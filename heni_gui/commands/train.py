@@ -7,8 +7,6 @@ from hashlib import sha256
 from math import inf
 from typing import Any
 
-import numpy as np
-
 from engine.analysis.assessment import Assessment, assess, final_part
 from engine.analysis.looks import look_at
 from engine.analysis.score_history import scores_at
@@ -23,7 +21,7 @@ from engine.settings import as_text
 from engine.training.diagnosis import diagnose
 from engine.training.metrics import lead_name, recall_name, score_name
 from engine.training.run import Run
-from heni_gui.commands.inspect import reading_facts
+from heni_gui.commands.inspect import dataset_facts, reading_facts
 from heni_gui.commands.shared import (
     add_data,
     add_force,
@@ -118,17 +116,7 @@ def _facts(run: Run, final: Assessment) -> dict[str, Any]:
     if table := table_of(run.setup.source):
         facts = reading_facts(understand(table, dict(run.settings)))
     else:
-        classes = None
-        if len(target.classes) == 1:
-            counts = np.bincount(target.class_numbers(data.y)[:, 0]).tolist()
-            classes = dict(zip(map(str, target.labels[0]), counts, strict=True))
-        facts = {"rows": len(data), "target": ", ".join(column.name for column in data.targets)}
-        facts |= {
-            "task": target.task.option,
-            "classes": classes,
-            "inputs": [c.name for c in data.inputs],
-            "notes": [],
-        }
+        facts = dataset_facts(data, target.task.option)
     findings = [
         {"kind": own.kind, "message": own.message, "fix": _flags(own.fix)} for own in diagnose(run)
     ]
