@@ -12,6 +12,7 @@ from heni_gui.models.backprop import Backprop
 from heni_gui.models.document import Document
 from heni_gui.models.race import Race
 from heni_gui.models.scene import Scene
+from heni_gui.models.spotlight import Spotlight
 from heni_gui.models.sweeps import Sweep
 from heni_gui.models.tables import Tables
 from heni_gui.models.tutor import Tutor
@@ -30,6 +31,7 @@ class Models:
         self.tables = Tables(space)
         self.advice = Advice(space)
         self.backprop = Backprop(space, self.scene)
+        self.spotlight = Spotlight(space, self.scene, self.backprop)
         self.race, self.seeds, self.sweep = Race(space), Sweep(space), Sweep(space)
         sweeps = {"seeds": self.seeds, "sweep": self.sweep}
         self.document = Document(space, self.queue, self.race, sweeps)

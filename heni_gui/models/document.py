@@ -219,7 +219,7 @@ class Document(QObject):
 
     def _keep_own_data(self) -> None:
         source = self._space.setup.source
-        if isinstance(source, Dataset) and source.origin in ("drawn", "typed"):
+        if isinstance(source, Dataset) and source.origin in ("drawn", "typed", "sketched"):
             self.own_data[source.origin] = source
         self.changed.emit()
 

@@ -12,6 +12,7 @@ from engine.data.synthetic import truth_table
 from engine.net.dense_part import Parameter
 from engine.net.network import Network
 from engine.settings import TABLE_OPTIONS
+from heni_gui.models.picture_edits import sketches
 from heni_gui.models.workspace import Provenance, Workspace
 
 MOST_LAYERS_OFFERED = 12
@@ -122,7 +123,7 @@ def typed(x: Array, y: Array) -> Dataset:
 def blank_data() -> dict[str, Dataset]:
     """What drawing and typing begin with."""
     gate = truth_table("xor")
-    return {"drawn": drawing(), "typed": typed(gate.x, gate.y)}
+    return {"drawn": drawing(), "typed": typed(gate.x, gate.y), "sketched": sketches()}
 
 
 def draw_point(space: Workspace, place: tuple[float, float], pen: int, gesture: object) -> None:

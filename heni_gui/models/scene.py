@@ -24,7 +24,8 @@ from heni_gui.threads.jobs import Job
 FIGURES_EVERY = 0.15  # seconds; nobody reads numbers faster
 REST = 1.0  # after a slow frame in training, as a multiple of the time that it took
 FIGURES_REST = 3.0  # the same for slow figures
-ROWS_WHILE_TRAINING = 1000
+ROWS_WHILE_TRAINING, PICTURES_WHILE_TRAINING = 1000, 192
+PICTURE_FIGURES_REST = 9.0
 LARGE_COST = 300_000  # such a network's pictures are coarser
 
 
@@ -32,6 +33,7 @@ LARGE_COST = 300_000  # such a network's pictures are coarser
 class Figures:
     scores: Scores
     layers: list[LayerStats]
+    epoch: float  # with the part that is done of the next
 
 
 @dataclass(frozen=True, eq=False)
@@ -159,9 +161,13 @@ class Scene(QObject):
         side = SIDE // 2 if cost > LARGE_COST or (is_wide(data) and not self._slicing) else SIDE
         plane, last = self._reusable(data, problem, side)
         measure = not space.running or perf_counter() >= self._figures_due
-        most_rows = ROWS_WHILE_TRAINING if space.running else None
+        if data.picture and last and last.run is run and not measure:
+            return  # the Spotlight has each frame
+        sampled = PICTURES_WHILE_TRAINING if data.picture else ROWS_WHILE_TRAINING
+        most_rows, moment = sampled if space.running else None, space.moment
         test_is_shown = self._test_is_shown
         quick = (cost + 200) * (side**2 + 2 * len(data)) < QUICK_WORK
+        quick = quick and not data.picture
         resting = space.running and not quick
 
         def work(_report: object) -> Frame:
@@ -171,11 +177,13 @@ class Scene(QObject):
                 if last
                 else Colouring(plane or Plane(data, problem, axes, side), theme, output)
             )
-            if problem is None or network is None:
+            if problem is None or network is None or moment is None:
                 return Frame(own)
-            look = own.plane.look(network)
-            frame = Frame(own, run, network, look, own.tiles(look, network))
-            if is_wide(data):
+            frame = Frame(own, run, network)
+            if not data.picture:
+                look = own.plane.look(network)
+                frame = replace(frame, look=look, tiles=own.tiles(look, network))
+            if is_wide(data) and not data.picture:
                 sheet = (last and last.sheet) or AnswerSheet(problem, own.output)
                 frame = replace(frame, sheet=sheet, answers=sheet.answers(network))
             if data.lags:
@@ -186,10 +194,13 @@ class Scene(QObject):
             drawn = perf_counter()
             if measure:
                 figures = Figures(
-                    evaluate(problem, network, most_rows), layer_stats(problem, network)
+                    evaluate(problem, network, most_rows),
+                    layer_stats(problem, network),
+                    moment.epoch + moment.row / len(problem.rows["train"]),
                 )
                 frame = replace(frame, figures=figures)
-                self._figures_rest = max(FIGURES_EVERY, FIGURES_REST * (perf_counter() - drawn))
+                rest = PICTURE_FIGURES_REST if data.picture else FIGURES_REST
+                self._figures_rest = max(FIGURES_EVERY, rest * (perf_counter() - drawn))
             self._frame_due = drawn + resting * REST * (drawn - began)
             return frame
 

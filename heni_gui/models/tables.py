@@ -1,4 +1,4 @@
-"""Reading tables without holding up the window."""
+"""Reading tables and pictures without holding up the window."""
 
 from collections.abc import Callable
 from functools import partial
@@ -36,6 +36,7 @@ ENCODING_LABELS = {codec: f"{words} ({codec})" for codec, words in ENCODINGS.ite
 
 class Tables(QObject):
     read = Signal(object)
+    pictures_read = Signal(object, object)  # the data set, and where it came from
     encoding_wanted = Signal(object, object)  # why, and a function to call with the encoding
 
     def __init__(self, space: Workspace) -> None:
@@ -56,6 +57,14 @@ class Tables(QObject):
             except UnknownEncoding as error:
                 again = partial(self.open, path, sheet)
                 return partial(self.encoding_wanted.emit, error.cause, again)
+
+        self.job.start(work)
+
+    def open_pictures(self, path: Path) -> None:
+        def work(report: Report) -> Callable[[], None]:
+            from engine.data.pictures.reading import read_pictures
+
+            return partial(self.pictures_read.emit, read_pictures(path, progress=report), path)
 
         self.job.start(work)
 

@@ -8,7 +8,7 @@ from weakref import ref
 from PySide6.QtCore import QObject, QTimer, Signal
 from PySide6.QtGui import QUndoCommand, QUndoStack
 
-from engine.data.dataset import Column, Dataset, ShortName
+from engine.data.dataset import PICTURES, Column, Dataset, ShortName
 from engine.data.sources import kind_of
 from engine.settings import OPTIONS, Settings
 from engine.training.checkpoint import Checkpoint
@@ -138,6 +138,13 @@ class Workspace(QObject):
         return bool(self.run and self.moment and not (self.moment.updates or self.run.set_by_hand))
 
     @property
+    def shows_pictures(self) -> bool:
+        """Known before the data is made, so that no other view flashes up meanwhile."""
+        if self.data is not None:
+            return bool(self.data.picture)
+        return kind_of(self.setup.source) in PICTURES or "kernel" in self.setup.preset
+
+    @property
     def latest_setup(self) -> Setup:
         """The setup at the run's end, even while an earlier moment is shown."""
         return self._rewound[1] if self._rewound else self.setup
@@ -155,6 +162,8 @@ class Workspace(QObject):
     def offers(self, option: str) -> bool:
         """Whether it applies. Without a run, one that is set stays, since it may be the cause."""
         settings, traits = self.setup.settings, self.run.problem.traits if self.run else set()
+        if self.shows_pictures:
+            traits = traits | {"pixels"}
         if getattr(settings, option) != Settings.model_fields[option].default:
             traits = traits | {OPTIONS[option].suits}
         return OPTIONS[option].applies(kind_of(self.setup.source), settings, traits)
@@ -382,6 +391,8 @@ class Workspace(QObject):
 
 def _is_quick(setup: Setup, problem: Problem | None) -> bool:
     """Whether beginning a run takes so little time that a thread would only add a flicker."""
+    if setup.settings.conv or kind_of(setup.source) in PICTURES:
+        return False
     if problem:
         rows, width = len(problem.data), problem.inputs.width
     elif kind_of(setup.source) == "table":
@@ -390,4 +401,5 @@ def _is_quick(setup: Setup, problem: Problem | None) -> bool:
         rows, width = setup.source.x.shape
     else:
         rows, width = setup.settings.points, 2
-    return (rows + 100) * (architecture_for(width, 1, setup.settings).cost + 2000) < QUICK_WORK
+    dense = setup.settings.model_copy(update={"shift": 0, "flip": False})
+    return (rows + 100) * (architecture_for(width, 1, dense).cost + 2000) < QUICK_WORK

@@ -71,6 +71,9 @@ class Graph(QWidget):
         models.backprop.changed.connect(self.update)
 
     def _arrange(self) -> None:
+        if self._painter and self._space.shows_pictures:  # they have a graph of their own
+            self.editor.finish(keep=False)
+            return
         appearance, columns, old = self._models.appearance, Columns.of(self._space), self._painter
         self.setMinimumSize(least_size(columns, appearance.zoom))
         self.diagram = Diagram(columns, lay_out(columns, self.size(), appearance))
@@ -92,7 +95,8 @@ class Graph(QWidget):
         """Whether the workspace's network is the one that is laid out."""
         run, columns = self._space.run, self.diagram.columns
         sizes = (columns.sizes[0] - len(columns.off), *columns.sizes[1:])
-        return run is not None and run.architecture.dense.sizes == sizes
+        is_shown = run is not None and not run.problem.data.picture
+        return run is not None and is_shown and run.architecture.dense.sizes == sizes
 
     def _present_steps(self) -> Array | None:
         run = self._space.run

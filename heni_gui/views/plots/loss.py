@@ -1,8 +1,10 @@
 """The loss curve, live, with the scores above it and the timeline beneath."""
 
+from dataclasses import replace
 from functools import partial
 from math import inf
 
+import numpy as np
 from matplotlib.figure import Figure
 from PySide6.QtCore import QSignalBlocker, QTimer
 from PySide6.QtGui import QMouseEvent
@@ -17,6 +19,7 @@ from engine.training.parts import PARTS
 from engine.training.problem import Problem
 from engine.training.run import Run
 from heni_gui.models.bundle import Models
+from heni_gui.models.scene import Figures
 from heni_gui.models.scores import ScoreCurve
 from heni_gui.models.workspace import Workspace
 from heni_gui.views.plots.canvas import LiveCanvas, left_held
@@ -33,6 +36,7 @@ from heni_gui.views.widgets.basics import (
 )
 from heni_gui.views.widgets.icons import icon
 
+LONG_EPOCH = 0.4  # seconds
 REPLAY_MILLISECONDS = 20
 REPLAY_FRAMES = 250
 VISIBLE_GROWTH = 0.005  # of the axis: a pixel or so
@@ -101,6 +105,7 @@ class LossView(QFrame):
         self._clock = QTimer(self, interval=REPLAY_MILLISECONDS)
         self._clock.timeout.connect(self._replay_next)
         self._replayed = 0.0
+        self._tail: list[tuple[Run, Figures]] = []
 
         heading = QGridLayout()
         heading.setHorizontalSpacing(8)
@@ -126,6 +131,7 @@ class LossView(QFrame):
         space.running_changed.connect(self._stop_replay)
         self._timeline.sliderPressed.connect(self._stop_replay)
         models.scene.figures_changed.connect(self._show_figures)
+        models.scene.figures_changed.connect(self._lengthen_tail)
         models.appearance.changed.connect(self._restyle)
         self._restyle()
         self._show_figures()
@@ -144,10 +150,36 @@ class LossView(QFrame):
     def _traces(self, run: Run) -> tuple[list[Trace], str]:
         """The curves, and the name of their score if they are no losses."""
         if not self._curve.watched:
-            return own_traces(run), ""
+            return self._with_tail(own_traces(run), run), ""
         points = self._curve.points
         traces = [] if points is None else score_traces(points, run.problem.held_out)
         return traces, lead_name(run.problem)
+
+    def _with_tail(self, traces: list[Trace], run: Run) -> list[Trace]:
+        """Within a long epoch, the curves go on through the losses last measured."""
+        self._tail = [
+            own for own in self._tail if own[0] is run and own[1].epoch > run.latest.epoch
+        ]
+        if not self._tail:
+            return traces
+        epochs, parts = [own.epoch for _, own in self._tail], ("train", run.problem.held_out)
+        return [
+            replace(
+                trace,
+                x=np.append(trace.x, epochs),
+                y=np.append(trace.y, [own.scores.parts[part].loss for _, own in self._tail]),
+            )
+            for trace, part in zip(traces, parts, strict=False)
+        ] + traces[2:]
+
+    def _lengthen_tail(self) -> None:
+        run, figures = self._models.space.run, self._models.scene.figures
+        if not (run and figures and self._models.space.running and figures.epoch % 1):
+            return
+        record = run.latest.record
+        if record.seconds >= LONG_EPOCH * record.epoch and figures.epoch > record.epoch:
+            self._tail.append((run, figures))
+            self._show()
 
     def _show_growth(self) -> None:
         space = self._models.space

@@ -15,6 +15,7 @@ from heni_gui.models.scene import Frame, is_wide
 from heni_gui.views.plots.boundary import BoundaryCanvas
 from heni_gui.views.plots.canvas import LiveCanvas
 from heni_gui.views.plots.pictures import Picture, offer_picture
+from heni_gui.views.plots.verdicts import VerdictsView
 from heni_gui.views.widgets.basics import (
     Line,
     box,
@@ -66,9 +67,12 @@ class MainPlot(QFrame):
             (self._title, 1), (self._view, 1), self._output, self._test, self._hard, spacing=7
         )
         self._canvases = QStackedLayout()
-        self.setLayout(
-            column(heading, (self._canvases, 1), self._axes, self._caption, spacing=2, margin=9)
+        self._plots = box(
+            column(heading, (self._canvases, 1), self._axes, self._caption, spacing=2)
         )
+        self._verdicts: QFrame | None = None  # made when there first are pictures
+        self._whole = column((self._plots, 1), margin=9)
+        self.setLayout(self._whole)
         for canvas in (self.canvas, self.answers_canvas):
             self._canvases.addWidget(canvas)
         offer_picture(self, models, "boundary", self._picture)
@@ -102,13 +106,15 @@ class MainPlot(QFrame):
 
     def _show_ring(self) -> None:
         backprop = self._models.backprop
-        if self._sliced is self._colouring:
+        if self._sliced is self._colouring and not self._plots.isHidden():
             self.canvas.plot.ring(backprop.row if backprop.watched else None)
             self.canvas.refresh()
 
     def _show(self) -> None:
         scene = self._models.scene
         frame = scene.frame
+        if frame and self._swap_for_pictures(bool(frame.colouring.plane.data.picture)):
+            return
         if frame and frame.colouring is not self._colouring:
             self._colouring = frame.colouring
             self._show_choices()
@@ -133,6 +139,15 @@ class MainPlot(QFrame):
         self._title.say("One neuron's output" if scene.hovered else title)
         of_neuron = "One neuron's output. " * bool(scene.hovered)
         self._caption.say(of_neuron + colouring.plane.held_in_words() if colouring else "")
+
+    def _swap_for_pictures(self, has_pictures: bool) -> bool:
+        if has_pictures and self._verdicts is None:
+            self._verdicts = VerdictsView(self._models)
+            self._whole.addWidget(self._verdicts, 1)
+        if self._verdicts:
+            self._plots.setHidden(has_pictures)
+            self._verdicts.setVisible(has_pictures)
+        return has_pictures
 
     def _show_answers(self, frame: Frame | None) -> None:
         canvas, theme = self.answers_canvas, self._models.appearance.theme
@@ -177,7 +192,7 @@ class MainPlot(QFrame):
 
     def _picture(self) -> Picture | None:
         frame, hard, test = self._models.scene.frame, self._hard.isChecked(), self._test.isChecked()
-        if frame is None:
+        if frame is None or frame.colouring.plane.data.picture:
             return None
         if self._wanted == "forecast" and frame.outlook and frame.forecasts:
             return forecast_drawing(frame.outlook, frame.forecasts), LOSS_SIZE

@@ -27,6 +27,11 @@ def ask_what_to_open(
     return _remember(Path(name)) if name else None
 
 
+def ask_for_folder(parent: QWidget, title: str) -> Path | None:
+    name = QFileDialog.getExistingDirectory(parent, title, str(_folder()))
+    return _remember(Path(name)) if name else None
+
+
 def ask_where_to_save(parent: QWidget, title: str, stem: str, kinds: dict[str, str]) -> Path | None:
     """`kinds` names each possible suffix. A name typed without one gets the chosen kind's."""
     filters = {f"{words} (*.{suffix})": suffix for suffix, words in kinds.items()}

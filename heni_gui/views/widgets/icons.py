@@ -20,6 +20,10 @@ SHAPES = {
     "open": '<path d="M3.5 18V7a1.5 1.5 0 0 1 1.5-1.5h4l2 2.5h8a1.5 1.5 0 0 1 1.5 1.5V18z"/>',
     "paste": '<rect x="5.5" y="5.5" width="13" height="15" rx="2"/><path d="M9.5 3.5h5v4h-5z"/>',
     "digit": '<rect x="4" y="4" width="16" height="16" rx="2"/><path d="M9 8.5h6l-3.5 7.5"/>',
+    "shirt": '<path d="M9 4.5a3 3 0 0 0 6 0l5.5 3-2 4-2-1v9h-9v-9l-2 1-2-4z"/>',
+    "picture": '<rect x="3.5" y="5" width="17" height="14" rx="2"/>'
+    '<path d="M4 16.5l5-5 4 4 2.5-2.5 4.5 4.5M15.5 9h.1"/>',
+    "handwriting": '<path d="M4 15c3-9 6-11 6-7s-3 11 1 8 4-6 5-3 2 3 4 2"/>',
     "grow": '<path d="M14 5h5v5M19 5l-5.5 5.5M10 19H5v-5M5 19l5.5-5.5"/>',
     "shrink": '<path d="M13.5 5.5v5h5M19 5l-5.5 5.5M10.5 18.5v-5h-5M5 19l5.5-5.5"/>',
     "pin": '<path d="M9 4h6l-1 6 3.5 4h-11L10 10z" fill="currentColor"/><path d="M12 14v6"/>',
