@@ -2,6 +2,7 @@
 
 from functools import partial
 from importlib import import_module
+from pathlib import Path
 
 from PySide6.QtCore import Signal
 from PySide6.QtWidgets import QFrame, QSizePolicy, QStackedWidget, QWidget
@@ -17,6 +18,7 @@ PANELS = {
     "results": ("Scores", "The confusion matrix, the worst rows, and the inputs that matter."),
     "predict": ("Predict", "Try the network on a new row or a whole table."),
     "backprop": ("Backprop", "One update in numbers, step by step."),
+    "filter": ("Filter", "One cell of a map in numbers, and a kernel that you can type."),
     "layers": ("Layers", "Gradients, spreads and idle neurons in each layer."),
     "landscape": ("Landscape", "The loss around the path that training took."),
     "functions": ("Functions", "The activations and their derivatives."),
@@ -30,15 +32,17 @@ PANELS = {
 TABS = {
     "data": ("data",),
     "results": ("results", "predict"),
-    "inside": ("backprop", "layers", "landscape", "functions"),
+    "inside": ("backprop", "filter", "layers", "landscape", "functions"),
     "compare": ("runs", "race", "seeds", "sweep", "simple"),
     "note": ("note",),
 }
+FOR_PICTURES = ("filter",)
 TAB_OF = {name: tab for tab, names in TABS.items() for name in names}
 
 
 def _tip_of(tab: str) -> str:
     names = TABS[tab]
+    names = tuple(own for own in names if own not in FOR_PICTURES)
     return ", ".join(PANELS[name][0] for name in names) + "." if names[1:] else PANELS[tab][1]
 
 
@@ -90,6 +94,9 @@ class Drawer(QFrame):
         models.appearance.changed.connect(self._show)
         models.tutor.panel_wanted.connect(self.open)
         models.document.replaced.connect(self._show_any_note)
+        models.spotlight.cell_chosen.connect(partial(self.open, "filter"))
+        models.spotlight.own_wanted.connect(self._try_picture)
+        models.space.run_changed.connect(self._follow_data)
         self._show()
 
     def toggle_tab(self, tab: str) -> None:
@@ -117,12 +124,15 @@ class Drawer(QFrame):
 
     def _show(self) -> None:
         name, colour = self.current, self._models.appearance.theme.muted
+        has_pictures = self._had_pictures = self._models.space.shows_pictures
         in_tab = TABS[TAB_OF[name]] if name else ()
         for tab, made in self._tabs.items():
             made.setChecked(TABS[tab] == in_tab)
         for own, made in self._choices.items():
             made.setChecked(own == name)
-            made.setVisible(own in in_tab)
+            made.setVisible(
+                own in in_tab and (own not in FOR_PICTURES or own == name or has_pictures)
+            )
         if name:
             self._fill.setIcon(icon("shrink" if self.fills_window else "grow", colour))
             self._close.setIcon(icon("close", colour))
@@ -131,6 +141,20 @@ class Drawer(QFrame):
         policy = QSizePolicy.Policy
         self.setSizePolicy(policy.Preferred, policy.Preferred if name else policy.Fixed)
         self.changed.emit()
+
+    def _follow_data(self) -> None:
+        space = self._models.space
+        if space.data is not None and space.data.origin == "sketched" and not len(space.data):
+            self.open("data")  # where they are drawn
+        if space.shows_pictures != self._had_pictures:
+            self._last = {
+                tab: TABS[tab][0] if own in FOR_PICTURES else own for tab, own in self._last.items()
+            }
+            self.open("backprop" if self.current in FOR_PICTURES else self.current)
+
+    def _try_picture(self, path: Path) -> None:
+        self.open("predict")
+        self.panels["predict"].trial.try_file(path)  # type: ignore[attr-defined]
 
     def take_closed_panels_out(self) -> None:
         for name, page in self._pages.items():
