@@ -9,6 +9,8 @@ from PySide6.QtGui import QGuiApplication
 from PySide6.QtWidgets import QMenu, QMessageBox, QWidget
 
 from engine.course.lesson import read_lesson
+from engine.data.dataset import Dataset
+from engine.data.pictures.listing import PICTURE_SUFFIXES, holds_pictures
 from engine.data.sources import Source, title_of
 from engine.data.tables.reading import TABLE_SUFFIXES
 from engine.files.exports.export import OF_ANSWERS, export
@@ -18,6 +20,7 @@ from heni_gui.models.tables import ENCODING_LABELS
 from heni_gui.views.data.gallery import Gallery
 from heni_gui.views.data.table_dialog import TableDialog
 from heni_gui.views.widgets.dialogs import (
+    ask_for_folder,
     ask_what_to_open,
     ask_where_to_save,
     has_answers,
@@ -41,6 +44,7 @@ class FileCommands(QObject):
         super().__init__(window)
         self._window, self._models, self._document = window, models, models.document
         models.tables.read.connect(self.preview)
+        models.tables.pictures_read.connect(self._preview_pictures)
         models.tables.encoding_wanted.connect(self._ask_for_encoding)
         models.document.would_replace.connect(self._ask_to_replace)
 
@@ -91,12 +95,23 @@ class FileCommands(QObject):
     def open_table(self) -> None:
         self.choose_and_open("Open Table", "Tables", tuple(TABLE_SUFFIXES))
 
+    def open_pictures(self) -> None:
+        if path := ask_for_folder(self._window, "Open a Folder of Pictures"):
+            self.open(path)
+
+    def _preview_pictures(self, data: Dataset, path: Path) -> None:
+        from heni_gui.views.data.pictures_dialog import PicturesDialog
+
+        PicturesDialog(self._window, self._models, data, path).open()
+
     def choose_data(self) -> None:
         card = self._window.findChild(QWidget, "data_card")
         beside = card if card and card.isVisible() else self._window
         corner = beside.rect().bottomLeft() if beside is card else QPoint(20, 100)
         gallery = Gallery(
-            self._window, self._models, {"open": self.open_table, "paste": self.paste}
+            self._window,
+            self._models,
+            {"open": self.open_table, "paste": self.paste, "folder": self.open_pictures},
         )
         gallery.show_at(beside.mapToGlobal(corner))
 
@@ -104,19 +119,27 @@ class FileCommands(QObject):
         self.choose_and_open("Open Lesson", "Lessons", (LESSON_SUFFIX,))
 
     def open(self, path: Path) -> None:
-        """A .heni file, a lesson or a table."""
+        """A .heni file, a lesson, a table or pictures."""
         models, suffix = self._models, path.suffix.lower()
         if suffix == SUFFIX:
             self.unless_work_is_lost(partial(self._document.open, path))
         elif suffix == LESSON_SUFFIX:
             models.queue.run(partial(read_lesson, path), "", models.tutor.start)
+        elif suffix in PICTURE_SUFFIXES and path.is_file() and models.space.shows_pictures:
+            models.spotlight.own_wanted.emit(path)
+        elif holds_pictures(path):
+            models.tables.open_pictures(path)
         else:
             models.tables.open(path)
 
     def take(self, offered: QMimeData) -> None:
         """What was dropped or pasted: a file, or cells from a spreadsheet."""
         paths = [Path(url.toLocalFile()) for url in offered.urls() if url.isLocalFile()]
-        if paths:
+        if paths[1:] and all(own.is_dir() and own.parent == paths[0].parent for own in paths):
+            self._models.space.noticed.emit(
+                "Drop the one folder that holds these classes' folders."
+            )
+        elif paths:
             self.open(paths[0])
         elif offered.text().strip():
             self._models.tables.paste(offered.text())

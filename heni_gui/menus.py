@@ -83,6 +83,7 @@ class Menus:
         self._recent.setObjectName("recent")
         self._add(menu, "choose_data", "Choose &Data…", files.choose_data, "Ctrl+D")
         self._add(menu, "open_table", "Open &Table…", files.open_table, "Ctrl+T")
+        self._add(menu, "open_pictures", "Open &Pictures…", files.open_pictures)
         menu.addSeparator()
         self._add(menu, "save", "&Save", files.save, Keys.Save)
         self._add(menu, "save_as", "Save &As…", files.save_as, "Ctrl+Shift+S")

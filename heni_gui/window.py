@@ -110,7 +110,12 @@ class MainWindow(QMainWindow):
         """When a table's first training ends, unless the user is watching something else."""
         space, has_ended = self.models.space, self._was_training
         self._was_training, source = space.running, space.setup.source
-        if has_ended and not space.running and kind_of(source) == "table":
+        if (
+            has_ended
+            and not space.running
+            and kind_of(source) == "table"
+            and not space.shows_pictures
+        ):
             is_first, self._results_shown = source is not self._results_shown, source
             is_free = self.drawer.current in (None, "data") and not self.models.tutor.lesson
             if is_first and is_free and not self._presenting and space.run:

@@ -16,7 +16,7 @@ from PySide6.QtWidgets import (
 )
 
 from engine.net.dense_part import Parameter
-from heni_gui.drawer import TAB_OF, TABS
+from heni_gui.drawer import FOR_PICTURES, TAB_OF, TABS
 from heni_gui.views.plots.static_plot import StaticPlot
 from heni_gui.views.widgets.panel import Panel
 from heni_gui.window import MainWindow
@@ -144,6 +144,8 @@ class Driver:
     def panel(self, name):
         if self.window.drawer.current not in TABS[TAB_OF[name]]:
             self.click(f"tab_{TAB_OF[name]}")
+        if name in FOR_PICTURES and not self.space.shows_pictures:  # as a lesson might
+            self.window.drawer.open(name)
         if self.window.drawer.current != name:
             self.click(f"panel_{name}")
         self.settle()

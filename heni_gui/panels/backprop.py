@@ -12,7 +12,7 @@ from engine.backprop.formulas import Formulas, Stage
 from engine.backprop.update import Update
 from engine.backprop.worksheet import Explanation, as_html, stage_title
 from engine.net.dense_part import BIAS, Parameter
-from engine.training.names import neuron_name
+from engine.training.names import dense_input_name, neuron_name
 from heni_gui.models.bundle import Models
 from heni_gui.views.widgets.basics import (
     STRETCH,
@@ -38,6 +38,8 @@ def _describe_row(update: Update, index: int) -> str:
         own.show(value) or "?" for own, value in zip(data.inputs[:3], data.x[index], strict=False)
     ]
     answers = [own.show(value) for own, value in zip(data.targets, data.y[index], strict=True)]
+    if data.picture:
+        return f"Picture {data.row_number(index)} → {', '.join(answers)}"
     more = ", …" * (len(data.inputs) > 3)
     return f"Row {data.row_number(index)}: {', '.join(inputs)}{more} → {', '.join(answers)}"
 
@@ -168,11 +170,11 @@ class BackpropPanel(Panel):
         sizes, layer = update.before.sizes, stage.layer
 
         def name(column: int, place: int) -> str:
-            return (
-                "bias"
-                if place == sizes[column]
-                else neuron_name(update.problem, len(sizes), column, place)
-            )
+            if place == sizes[column]:
+                return "bias"
+            if not column:
+                return dense_input_name(update.problem, update.architecture, place)
+            return neuron_name(update.problem, len(sizes), column, place)
 
         if stage.kind in ("gradient", "update"):
             matrix = (update.gradient if stage.kind == "gradient" else update.after).matrices[layer]

@@ -4,7 +4,7 @@ from functools import partial
 
 import numpy as np
 from PySide6.QtCore import QSignalBlocker, Qt
-from PySide6.QtWidgets import QHeaderView, QTableWidget, QTableWidgetItem
+from PySide6.QtWidgets import QHeaderView, QStackedLayout, QTableWidget, QTableWidgetItem
 
 from engine.analysis.plane import Plane
 from engine.data.dataset import Column, Dataset
@@ -13,8 +13,9 @@ from engine.plots.histogram import draw_histogram
 from engine.plots.palette import shorten
 from engine.training.parts import PARTS
 from heni_gui.models.bundle import Models
+from heni_gui.views.data.picture_shelf import PictureShelf
 from heni_gui.views.plots.static_plot import StaticPlot
-from heni_gui.views.widgets.basics import Line, column, describe, row, tooltip
+from heni_gui.views.widgets.basics import Line, box, column, describe, row, tooltip
 from heni_gui.views.widgets.grid import Grid, tidy
 from heni_gui.views.widgets.panel import Panel
 
@@ -51,11 +52,21 @@ class DataPanel(Panel):
         self._job = models.new_job()
         self._job.finished.connect(self._show)
         listing = column((table, 1), self._hint, spacing=2)
-        self.setLayout(row((listing, 30), (self._plot, 33), (self._rows, 37), spacing=10))
+        self._columns = box(row((listing, 30), (self._plot, 33), (self._rows, 37), spacing=10))
+        self._shelf: PictureShelf | None = None  # made when there first are pictures
+        self._pages = QStackedLayout(self)
+        self._pages.addWidget(self._columns)
         self.follow(self.space.run_changed, self.space.names_changed, models.appearance.changed)
 
     def refresh(self) -> None:
         data, run = self.space.data, self.space.run
+        if data is not None and data.picture:
+            self._job.discard()
+            self._show_pictures(data)
+            return
+        if data is None and self.space.shows_pictures:  # they are on their way
+            return
+        self._pages.setCurrentWidget(self._columns)
         if data is None or not len(data):
             self._job.discard()
             self._shown = None
@@ -66,6 +77,13 @@ class DataPanel(Panel):
         self._job.start(
             lambda _report: (Plane(data, run.problem if run else None), count_gaps(data))
         )
+
+    def _show_pictures(self, data: Dataset) -> None:
+        if self._shelf is None:
+            self._shelf = PictureShelf(self.models)
+            self._pages.addWidget(self._shelf)
+        self._shelf.show_data(data)
+        self._pages.setCurrentWidget(self._shelf)
 
     def _show(self, found: tuple[Plane, list[int]]) -> None:
         (plane, gaps), table = found, self._list

@@ -1,13 +1,13 @@
-"""Use the network: type a row, draw a digit, or predict a whole table."""
+"""Use the network: type a row, try a picture, or predict a whole table."""
 
+from functools import partial
 from math import inf
+from pathlib import Path
 
 import numpy as np
 from PySide6.QtCore import QSignalBlocker, Qt
-from PySide6.QtGui import QPixmap
-from PySide6.QtWidgets import QHeaderView, QLabel, QStackedLayout, QTableWidget, QTableWidgetItem
+from PySide6.QtWidgets import QHeaderView, QStackedLayout, QTableWidget, QTableWidgetItem
 
-from engine.analysis.other_table import read_to_predict
 from engine.arrays import Array
 from engine.data.dataset import Column
 from engine.data.numerals import is_number
@@ -16,17 +16,14 @@ from engine.digits import exact
 from engine.files.exports.predictions import (
     Predictions,
     answer_text,
-    predict_table,
+    predict_file,
 )
-from engine.plots.palette import shades
 from engine.training.model import Model
 from heni_gui.models.bundle import Models
 from heni_gui.views.data.ahead import Ahead
-from heni_gui.views.data.digit_pad import DigitPad
+from heni_gui.views.data.picture_trial import PictureTrial
 from heni_gui.views.data.predicted_table import PredictedTable
-from heni_gui.views.network.graph_painter import as_image
 from heni_gui.views.widgets.basics import (
-    STRETCH,
     Line,
     box,
     button,
@@ -42,8 +39,6 @@ from heni_gui.views.widgets.dialogs import ask_what_to_open, has_answers
 from heni_gui.views.widgets.grid import Grid, tidy
 from heni_gui.views.widgets.panel import UNTRAINED, Panel
 
-WEIGHT_PICTURES = (5, 8)  # down and across
-WEIGHTS_HEIGHT = 135
 ONE_ACROSS = 6  # more inputs than this stand in pairs, so that they stay in view
 
 
@@ -60,22 +55,6 @@ class PredictPanel(Panel):
         self._columns: tuple[Column, ...] = ()
         self._titles: list[str] = []
         self._across = 1
-        self._pad = DigitPad(models.appearance)
-        self._pad.changed.connect(self._drawn)
-        clear = button("Clear", "clear_pad", "Wipe the pad.", self._pad.clear)
-        self._weights = describe(
-            QLabel(),
-            "weight_pictures",
-            "First-layer weights",
-            "The weights into each of the first neurons, as pictures.",
-        )
-        self._pictures = box(
-            row(
-                column(self._pad, clear, STRETCH),
-                column(self._weights, label("First-layer weights", "small"), STRETCH),
-                spacing=12,
-            )
-        )
         self._answer = Line("figure", "prediction")
         self._remark = label(role="warning", name="prediction_remark", wrap=True)
         self._shares = Grid("shares", "Outputs", "The network's outputs for this row.")
@@ -92,8 +71,12 @@ class PredictPanel(Panel):
         )
         self._table = PredictedTable(models)
         self._pages = QStackedLayout(self)
-        self._pages.addWidget(box(row(self._pictures, (self._inputs, 1), (answer, 1), spacing=16)))
-        self._pages.addWidget(self._table)
+        self._one_row = box(row((self._inputs, 1), (answer, 1), spacing=16))
+        self.trial = PictureTrial(models)
+        self.trial.many_wanted.connect(self._predict_many)
+        for page in (self._one_row, self.trial, self._table):
+            self._pages.addWidget(page)
+        self._show_one_row()
         for signal in (self._table.closed, self.space.run_changed):
             signal.connect(self._show_one_row)
         self.follow(models.scene.figures_changed, self.space.names_changed)
@@ -125,7 +108,7 @@ class PredictPanel(Panel):
     def _list_inputs(self, model: Model) -> None:
         columns = self._columns = model.inputs.columns
         self._titles = []
-        self._across = 2 if len(columns) > ONE_ACROSS and not self._pictures.isVisible() else 1
+        self._across = 2 if len(columns) > ONE_ACROSS else 1
         self._inputs.verticalHeader().setDefaultSectionSize(round(26 * self.models.appearance.zoom))
         self._inputs.setRowCount(0)
         self._inputs.setColumnCount(2 * self._across)
@@ -149,15 +132,6 @@ class PredictPanel(Panel):
             ]
         )
 
-    def _drawn(self) -> None:
-        data = self.space.data
-        if data is not None and data.picture and len(self._columns) == len(data.inputs):
-            strongest = float(np.nanmax(data.x[:200]))
-            self._set_values(
-                [f"{share * strongest:.3g}" for share in self._pad.ink(*data.picture).flat]
-            )
-            self.outdate()
-
     def _typed_row(self, model: Model) -> list[object]:
         cells: list[object] = []
         for index, own in enumerate(model.inputs.columns):
@@ -179,9 +153,11 @@ class PredictPanel(Panel):
         return [reach.warning(far)] if far.any() else []
 
     def refresh(self) -> None:
+        if self.space.shows_pictures:
+            self.trial.refresh()
+            return
         model = self._model()
         self._whole.setEnabled(model is not None)
-        self._show_weights()
         answer = remark = ""
         lines: list[list[str]] = []
         if model:
@@ -203,45 +179,26 @@ class PredictPanel(Panel):
         self._ahead.refresh()
         self._shares.setVisible(self._ahead.isHidden())
 
-    def _show_weights(self) -> None:
-        frame, (down, across) = self.models.scene.frame, WEIGHT_PICTURES
-        pictures = (
-            frame.colouring.weight_pictures(frame.network, down * across)
-            if frame and frame.network
-            else []
-        )
-        self._pictures.setVisible(bool(pictures))
-        if pictures:
-            height, width = (side + 1 for side in pictures[0].shape)
-            paper = shades(self.models.appearance.theme.card, "#000000", np.zeros(1))[0]
-            sheet = np.full((down * height, across * width), paper)
-            for index, picture in enumerate(pictures):
-                top, left = index // across * height, index % across * width
-                sheet[top : top + height - 1, left : left + width - 1] = picture
-            self._weights.setPixmap(
-                QPixmap.fromImage(as_image(sheet).scaledToHeight(WEIGHTS_HEIGHT))
-            )
-
     def _predict_table(self) -> None:
+        if has_answers(self, self.space) and (
+            source := ask_what_to_open(self, "Predict a Table", "Tables", TABLE_SUFFIXES)
+        ):
+            self._predict_many(source)
+
+    def _predict_many(self, source: Path) -> None:
         run = self.space.run_so_far()
         if run is None or not has_answers(self, self.space):
             return
-        source = ask_what_to_open(self, "Predict a Table", "Tables", TABLE_SUFFIXES)
-        if source is None:
-            return
-
-        def predict() -> Predictions:
-            return predict_table(run.model(), read_to_predict(run, source), run.problem)
 
         def show(predictions: Predictions) -> None:
             self._table.show_predictions(predictions, source, run.latest.epoch)
             self._pages.setCurrentWidget(self._table)
 
         self.space.noticed.emit(f"Predicting {source.name}…")
-        self.models.queue.run(predict, f"Predicted {source.name}.", show)
+        self.models.queue.run(partial(predict_file, run, source), f"Predicted {source.name}.", show)
 
     def _show_one_row(self) -> None:
-        self._pages.setCurrentIndex(0)
+        self._pages.setCurrentWidget(self.trial if self.space.shows_pictures else self._one_row)
 
 
 def _in_words(model: Model, outputs: Array) -> tuple[str, list[list[str]]]:

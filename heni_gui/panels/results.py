@@ -25,6 +25,7 @@ class ResultsPanel(Panel):
         self._plot = StaticPlot(
             models, "results", "The answers against the truth, and the inputs that matter"
         )
+        self._plot.clicked.connect(self._show_cell)
         self._view = choice("results_view", "Plot", "What the second plot shows.", self._draw, 14)
         self._listing = choice(
             "results_list", "List", "What the table lists.", self._show_table, 12
@@ -78,9 +79,22 @@ class ResultsPanel(Panel):
         self._note.setVisible(bool(self._note.text()))
         self._view.offer(views_of(found)).setVisible(self._view.count() > 1)
         lists = {"mistakes": "Rows most wrong", "inputs": "Inputs that matter"}
+        has_pictures = bool(found.assessment.problem.data.picture)
+        if has_pictures:  # the main plot has the worst ones
+            lists = {} if found.confusion else {"mistakes": "Pictures most wrong"}
+            self._note.say(
+                self._note.text() or "Click a cell to see its pictures." * bool(found.confusion)
+            )
+            self._note.setVisible(bool(self._note.text()))
         self._listing.offer(({"classes": "Each class"} if found.confusion else {}) | lists)
+        self._listing.setVisible(self._listing.count() > 1)
         self._draw()
         self._show_table()
+
+    def _show_cell(self, said: float, actual: float) -> None:
+        problem = self._found.assessment.problem if self._found else None
+        if problem and problem.data.picture and len(problem.target.classes) == 1:
+            self.models.spotlight.show_only((round(actual), round(said)))
 
     def _draw(self) -> None:
         if self._found:

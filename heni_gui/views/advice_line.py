@@ -26,7 +26,7 @@ class AdviceLine(QFrame):
         tip = "Start again with this change. Undo brings the present run back."
         self._fix = button("Fix", "fix", tip, self._apply_fix)
         self._cancel = button(
-            "Cancel", "cancel_reading", "Stop reading the table.", models.tables.job.discard
+            "Cancel", "cancel_reading", "Stop reading.", models.tables.job.discard
         )
         self._dismiss = button("✕", "dismiss", "Hide this message.", self._hide_message, "quiet")
         self.setLayout(
@@ -97,7 +97,7 @@ class AdviceLine(QFrame):
         carried = self._carried_over()
         about_run = findings[0].message if findings else stopped or carried
         about_run = "" if self._topic() == self._dismissed else about_run
-        urgent = "Reading the table…" if reading else self._notice or space.error
+        urgent = "Reading the data…" if reading else self._notice or space.error
         words = urgent or about_run
         if words != self._words.text():
             self._words.setText(words)

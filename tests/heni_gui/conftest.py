@@ -39,4 +39,5 @@ def files(monkeypatch):
     answers = []
     for name in ("getOpenFileName", "getSaveFileName"):
         monkeypatch.setattr(QFileDialog, name, lambda *_: (str(answers.pop(0)), ""))
+    monkeypatch.setattr(QFileDialog, "getExistingDirectory", lambda *_: str(answers.pop(0)))
     return answers

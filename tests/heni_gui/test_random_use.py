@@ -30,14 +30,17 @@ from PySide6.QtWidgets import (
 )
 
 from engine.settings import OPTIONS, as_text
-from heni_gui.views.data.digit_pad import DigitPad
+from heni_gui.views.data.pad import Pad
 from heni_gui.views.network.graph import Graph
+from heni_gui.views.network.journey_view import JourneyView
 from heni_gui.views.plots.canvas import LiveCanvas
 from heni_gui.views.plots.static_plot import StaticPlot
 from heni_gui.views.widgets import dialogs
 from heni_gui.views.widgets.cell_styles import CHOICES
 from heni_gui.views.widgets.controls import OptionChoice, OptionCount, OptionNumber
+from heni_gui.views.widgets.picture_wall import PictureWall
 from tests.driver import LEFT, Driver, Key, spin
+from tests.shapes import folder_of
 from tests.tables import series_file
 
 ACTIONS, SEED = int(os.environ.get("HENI_ACTIONS", 300)), int(os.environ.get("HENI_SEED", 0))
@@ -51,7 +54,7 @@ KEYS = [
     Key.Key_Return,
 ]
 TYPED = ["0", "1", "2", "3", "7", "40", "0.5", "-2", "1e9", "1e-30", "", "<b>$x", "2,3"]
-SURFACES = (Graph, LiveCanvas, StaticPlot, DigitPad)
+SURFACES = (Graph, LiveCanvas, StaticPlot, Pad, JourneyView, PictureWall)
 KINDS = (
     QAbstractButton,
     QComboBox,
@@ -73,6 +76,7 @@ class Walk:
         self.recent = deque(maxlen=25)
         (folder / "table.csv").write_text(TABLE)
         series_file(folder / "series.csv", 60)
+        folder_of(folder / "shapes", 5)
         (folder / "junk.heni").write_text("junk")
 
     def file_to_open(self, *_):
@@ -80,9 +84,13 @@ class Walk:
             "table.csv",
             "series.csv",
             "junk.heni",
+            "shapes/ring/0.png",
             *(path.name for path in sorted(self.folder.glob("out.*"))),
         ]
         return str(self.folder / self.random.choice(names)), ""
+
+    def folder_to_open(self, *_):
+        return str(self.folder / self.random.choice(["shapes", "shapes", "shapes/ring"]))
 
     def file_to_save(self, *_):
         return self.random.choice(["", *[str(self.folder / "out")] * 4]), ""
@@ -113,7 +121,12 @@ class Walk:
                 random.choice([own for own in window.findChildren(QAction) if own.objectName()])
             )
         elif luck < 0.42:
-            self.use(random.choice([self.user.graph, window.main_plot.canvas, window.loss.canvas]))
+            self.use(
+                random.choice(
+                    [own for own in self.controls(window) if isinstance(own, SURFACES)]
+                    or self.controls(window)
+                )
+            )
         elif luck < 0.6 and window.drawer.current:
             self.use(
                 random.choice(
@@ -149,6 +162,7 @@ class Walk:
             else:
                 control.click()
         elif isinstance(control, SURFACES):
+            control = control.viewport() if isinstance(control, PictureWall) else control
             self.user.mouse(control, "Move", self.point_in(control), held=False)
             self.user.drag(
                 control, *(self.point_in(control) for _ in range(random.choice([1, 1, 4])))
@@ -236,6 +250,7 @@ class Walk:
 def test_the_window_shows_what_the_workspace_holds_under_random_use(qtbot, tmp_path, monkeypatch):
     walk = Walk(tmp_path)
     monkeypatch.setattr(QFileDialog, "getOpenFileName", walk.file_to_open)
+    monkeypatch.setattr(QFileDialog, "getExistingDirectory", walk.folder_to_open)
     monkeypatch.setattr(QFileDialog, "getSaveFileName", walk.file_to_save)
     monkeypatch.setattr(dialogs, "ask", lambda *_: QMessageBox.StandardButton.Yes)
     QApplication.clipboard().setText(TABLE)

@@ -40,14 +40,13 @@ class DataCard(QToolButton):
         source, data = space.setup.source, space.data
         self._title.say(title_of(source))
         self.setAccessibleName(f"Data: {title_of(source)}")
-        sizes = (
-            [] if data is None else [counted(len(data), "row"), counted(len(data.inputs), "input")]
-        )
-        if space.run and space.run.problem.data.is_sample:
-            sizes = [
-                counted(space.run.problem.data.rows_read, "row"),
-                split_name(space.run.problem),
-            ]
+        sizes = []
+        if data is not None:
+            sizes = [counted(data.rows_read, "picture" if data.picture else "row")]
+            if space.run and data.is_sample:
+                sizes.append(split_name(space.run.problem))
+            elif not data.picture:
+                sizes.append(counted(len(data.inputs), "input"))
         self._size.say(" · ".join(sizes))
         name = source if isinstance(source, str) else kind_of(source)
         if (name, appearance.theme) != self._drawn:

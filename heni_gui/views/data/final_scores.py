@@ -5,13 +5,13 @@ from PySide6.QtWidgets import QLabel
 
 from engine.analysis.assessment import assess
 from engine.analysis.looks import looks_in_words
-from engine.analysis.other_table import read_to_predict
-from engine.analysis.rescoring import assess_on, other_table_in_words
+from engine.analysis.rescoring import assess_file
 from engine.analysis.split_words import split_remarks
+from engine.data.dataset import PICTURES
 from engine.data.tables.reading import TABLE_SUFFIXES
 from heni_gui.models.bundle import Models
 from heni_gui.views.widgets.basics import button, styled
-from heni_gui.views.widgets.dialogs import ask_what_to_open, has_answers
+from heni_gui.views.widgets.dialogs import ask_for_folder, ask_what_to_open, has_answers
 
 
 class FinalScores(QLabel):
@@ -23,7 +23,7 @@ class FinalScores(QLabel):
         self._models = models
         tip = "Score it on the test rows, once you have finished choosing. Each look is counted."
         self._test = button("Test score", "ask_test_score", tip, models.document.ask_for_test_score)
-        tip = "Score it on another table that has the answers."
+        tip = "Score it on other data that has the answers."
         self._other = button("Other table…", "score_table", tip, self._score_table)
         self.buttons = self._test, self._other
         self._job = models.new_job()
@@ -38,6 +38,9 @@ class FinalScores(QLabel):
         self._test.setVisible(bool(run and run.problem.sealed and len(run.problem.rows["test"])))
         self._test.setEnabled(is_ready and look not in document.looks)
         self._other.setVisible(bool(run and run.problem.data.is_sample))
+        self._other.setText(
+            "Other folder…" if run and run.problem.data.origin in PICTURES else "Other table…"
+        )
         self._other.setEnabled(is_ready)
         self._job.discard()
         if run and look and look in document.looks:
@@ -63,10 +66,14 @@ class FinalScores(QLabel):
         run = self._models.space.run_so_far()
         if run is None or not has_answers(self, self._models.space):
             return
-        if source := ask_what_to_open(self.window(), "Score a Table", "Tables", TABLE_SUFFIXES):
+        if run.problem.data.origin in PICTURES:
+            source = ask_for_folder(self.window(), "Score a Folder of Pictures")
+        else:
+            source = ask_what_to_open(self.window(), "Score a Table", "Tables", TABLE_SUFFIXES)
+        if source:
 
             def score(_report: object) -> str:
-                found, notes = assess_on(run, table := read_to_predict(run, source))
-                return " ".join([other_table_in_words(found, table), *notes])
+                _, words, notes = assess_file(run, source)
+                return " ".join([words, *notes])
 
             self._job.start(score)

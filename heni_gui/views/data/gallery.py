@@ -7,6 +7,7 @@ from PySide6.QtCore import QEvent, QObject, QPoint, QSize, Qt
 from PySide6.QtGui import QKeyEvent
 from PySide6.QtWidgets import QDialog, QGridLayout, QToolButton, QWidget
 
+from engine.data.pictures.sets import SHIPPED
 from engine.data.sources import BUILT_IN, SAMPLES, kind_of
 from engine.data.synthetic import GATES, PATTERNS
 from heni_gui.models import edits
@@ -19,13 +20,19 @@ OWN = {
     "paste": ("Paste a table", "Cells that you have copied from a spreadsheet."),
     "drawn": ("Draw points", "Draw your own classes in the plot."),
     "typed": ("Type rows", "Type your own truth table."),
+    "folder": (
+        "Open pictures…",
+        "A folder with a subfolder for each class. You can also drop it, or a zip.",
+    ),
+    "sketched": ("Draw pictures", "Draw about a dozen of each class on a pad."),
 }
 SECTIONS = {
     "Your own": list(OWN),
     "Logic gates": list(GATES),
     "Classes": [name for name, pattern in PATTERNS.items() if not pattern.regression],
     "Amounts": [name for name, pattern in PATTERNS.items() if pattern.regression],
-    "Real tables": list(SAMPLES),
+    "Real tables": [name for name in SAMPLES if name != "digits"],
+    "Pictures": ["digits", *SHIPPED],
 }
 ARROWS = {
     Qt.Key.Key_Left: (0, -1),
@@ -40,7 +47,7 @@ class Gallery(QDialog):
     def __init__(
         self, parent: QWidget, models: Models, commands: dict[str, Callable[[], object]]
     ) -> None:
-        """`commands` are what `open` and `paste` do."""
+        """`commands` are what `open`, `paste` and `folder` do."""
         super().__init__(parent, Qt.WindowType.Popup)
         styled(self, "popup").setAttribute(Qt.WidgetAttribute.WA_DeleteOnClose)
         self.setAccessibleName("Choose data")

@@ -9,7 +9,18 @@ from engine.plots.palette import NEGATIVE, POSITIVE, Theme, class_colour, mix
 from heni_gui.views.widgets.icons import icon
 
 SIDE = 34
-ICONS = {"drawn": "draw", "typed": "type", "paste": "paste", "open": "open", "digits": "digit"}
+ICONS = {
+    "drawn": "draw",
+    "typed": "type",
+    "paste": "paste",
+    "open": "open",
+    "digits": "digit",
+    "mnist": "digit",
+    "fashion": "shirt",
+    "folder": "picture",
+    "pictures": "picture",
+    "sketched": "handwriting",
+}
 
 
 def thumbnail(name: str, theme: Theme, sharpness: float) -> QIcon:

@@ -6,7 +6,8 @@ from PySide6.QtTest import QTest
 from PySide6.QtWidgets import QApplication
 
 import engine
-from engine.settings import OPTIONS, TABLE_OPTIONS, as_text
+from engine.options import Group
+from engine.settings import OPTIONS, TABLE_OPTIONS, as_text, options_in
 from heni_gui.threads.worker import Worker
 from heni_gui.views.widgets.controls import OptionSlider
 from heni_gui.window import MainWindow
@@ -188,15 +189,17 @@ def test_every_option_has_a_control_that_sets_it_and_can_be_undone(user, tmp_pat
     user.data("circle")
     user.more()
     user.panel("results")
-    names = [name for name in OPTIONS if name not in (*TABLE_OPTIONS, "hidden", "features")]
+    names = [name for name in OPTIONS if name not in (*TABLE_OPTIONS, *options_in(Group.NETWORK))]
     for name in sorted(names, key=lambda name: not user.space.offers(name)):
         user.settle()
-        if not user.space.offers(name):
+        if name in ("shift", "flip", "picture_size", "grey"):
+            user.data("fashion")
+        elif not user.space.offers(name):
             user.drop(series_file(tmp_path / "series.csv"))
             user.click("use_table")
             user.settle()
         before, control = user.space.setup.settings, user.reach(name)
-        if name in ("train_biases", "log_target"):
+        if name in ("train_biases", "log_target", "flip"):
             user.click(name)
         else:
             QTest.keyClick(

@@ -97,6 +97,9 @@ def test_an_update_is_copied_as_text_or_latex(user):
 def test_a_large_network_shows_its_largest_terms(user):
     user.data("digits")
     user.panel("backprop")
+    assert "5 largest of 576 terms" in user.text("stage_words")
+    user.type("conv", 0)
+    user.settle()
     assert "5 largest of 64 terms" in user.text("stage_words")
 
 

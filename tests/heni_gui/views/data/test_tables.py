@@ -203,15 +203,14 @@ def test_a_drawn_digit_is_recognised(user):
     user.data("digits")
     user.train()
     user.panel("predict")
-    assert not user.reach("weight_pictures").pixmap().isNull()
     ring = [
         QPointF(75 + 30 * np.cos(turn), 75 + 50 * np.sin(turn)) for turn in np.linspace(0, 6.3, 20)
     ]
     for digit, stroke in (("0", ring), ("1", [QPointF(40, 20), QPointF(40, 120)])):
         user.click("clear_pad")
-        user.drag(user.find("digit_pad"), *stroke)
+        user.drag(user.find("pad"), *stroke)
         user.settle()
-        assert user.text("prediction") == f"digit = {digit}"
+        assert user.text("picture_answer") == digit
 
 
 def test_the_preview_names_a_guessed_encoding_and_can_change_it(user, tmp_path):
