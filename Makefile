@@ -29,6 +29,7 @@ SCREEN := $(if $(DISPLAY)$(filter Darwin,$(shell uname)),,xvfb-run -a -s "-scree
 
 bench: $(VENV)/installed-dev qt-libraries
 	$(BIN)/python -m tests.benchmarks.engine_speed
+	$(BIN)/python -m tests.benchmarks.convolution_speed
 	$(SCREEN) $(BIN)/python -m tests.benchmarks.window_speed
 
 pictures: $(VENV)/installed-dev qt-libraries

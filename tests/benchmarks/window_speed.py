@@ -7,6 +7,7 @@ import tempfile
 from statistics import median
 from time import perf_counter, process_time
 
+import numpy as np
 from PySide6.QtCore import QPointF, Qt, QTimer
 from PySide6.QtWidgets import QApplication
 
@@ -15,6 +16,7 @@ from engine.training.setup import Setup
 from engine.training.trainer import Trainer
 from heni_gui.app import Collector
 from heni_gui.drawer import TABS
+from heni_gui.views.network.journey_view import JourneyView
 from tests.driver import Driver, spin
 
 SECONDS = 4
@@ -26,7 +28,8 @@ WORK = {
         {**PLAYGROUND, "hidden": "8x8x8x8x8x8", "features": "x1,x2,x1^2,x2^2,x1x2,sin_x1,sin_x2"},
     ),
     "three-arm spiral": Setup("spiral3", {"epochs": None}),
-    "digits": Setup("digits", {"epochs": None}),
+    "penguins": Setup("penguins", {"epochs": None}),
+    "mnist": Setup("mnist", {"epochs": None}),
 }
 OPENING = """
 from PySide6.QtWidgets import QApplication
@@ -71,15 +74,19 @@ class Stopwatch:
 
 
 class Frames:
-    """Counts the moments that reached the screen: new ones for which the main plot was painted."""
+    """Counts the moments that reached the screen: new ones for which the main plot, or a picture's
+    way, was painted."""
 
     def __init__(self, user):
         plot = user.window.main_plot
         self.count, self._canvases, self._painted = 0, (plot.canvas, plot.answers_canvas), 0
+        self._window = user.window
         user.models.scene.changed.connect(self._note)
+        user.models.spotlight.changed.connect(self._note)
 
     def _note(self):
-        painted = sum(canvas.frames for canvas in self._canvases)
+        views = (*self._canvases, *self._window.network.findChildren(JourneyView))
+        painted = sum(own.frames for own in views)
         self.count += painted > self._painted
         self._painted = painted
 
@@ -88,7 +95,28 @@ def engine_rate(setup):
     run = Run.begin(setup)
     trainer, end = Trainer(run.problem, run.latest), perf_counter() + SECONDS / 2
     trainer.train(interrupt=lambda: perf_counter() > end)
-    return trainer.epoch / (SECONDS / 2)
+    return (trainer.epoch + trainer.checkpoint().row / trainer.rows) / (SECONDS / 2)
+
+
+def epochs_done(user):
+    run = user.space.run
+    return run.latest.epoch + run.latest.row / len(run.problem.rows["train"])
+
+
+def time_strokes(user):
+    """From a move of the pen until the network has been painted with it."""
+    user.panel("predict")
+    pad, graph, waits = user.reach("pad"), user.reach("journey"), []
+    user.mouse(pad, "ButtonPress", QPointF(40, 30))
+    for step in range(40):
+        began, before, frames = perf_counter(), user.models.spotlight.own, graph.frames
+        user.mouse(pad, "Move", QPointF(40 + 2 * step, 30 + 3 * step))
+        while user.models.spotlight.own is before or graph.frames == frames:
+            QApplication.processEvents()
+        waits.append(1000 * (perf_counter() - began))
+        spin(10)
+    user.window.drawer.open(None)
+    print(f"A stroke shows after {np.median(waits):.0f} ms, at worst {max(waits):.0f}")
 
 
 def time_training(user, frames, name, setup):
@@ -98,18 +126,18 @@ def time_training(user, frames, name, setup):
     user.full_speed()
     user.start_training()
     spin(500)
-    began, first, shown = perf_counter(), user.space.run.latest.epoch, frames.count
+    began, first, shown = perf_counter(), epochs_done(user), frames.count
     spin(1000 * SECONDS)
     elapsed = perf_counter() - began
     rate, painted = (
-        (user.space.run.latest.epoch - first) / elapsed,
+        (epochs_done(user) - first) / elapsed,
         (frames.count - shown) / elapsed,
     )
     asked = perf_counter()
     user.click("train_button")
     user.wait(lambda: user.space.settled)
     pause = 1000 * (perf_counter() - asked)
-    print(f"{name:30}{painted:10.1f}{rate:10.0f}{rate / alone:8.0%}{pause:10.0f}", flush=True)
+    print(f"{name:30}{painted:10.1f}{rate:10,.4g}{rate / alone:8.0%}{pause:10.0f}", flush=True)
 
 
 def time_scrubbing(user, frames):
@@ -126,7 +154,7 @@ def time_scrubbing(user, frames):
 def time_clicks(user):
     clicks = [
         click
-        for name in ("spiral", "wave", "penguins", "digits", "xor", "circle")
+        for name in ("spiral", "wave", "penguins", "digits", "mnist", "xor", "circle")
         for click in ("data_card", f"data_{name}")
     ]
     clicks += ["layer_0_plus", "hidden_plus", "train_button", "more", "regenerate", "train_button"]
@@ -184,6 +212,7 @@ def measure():
     )
     for name, setup in WORK.items():
         time_training(user, frames, name, setup)
+    time_strokes(user)
     time_scrubbing(user, frames)
     time_clicks(user)
     spin(2500)
