@@ -5,12 +5,15 @@ import tempfile
 from pathlib import Path
 
 from PIL import Image
+from PySide6.QtCore import QPointF
 from PySide6.QtGui import QImage
 from PySide6.QtWidgets import QApplication, QLineEdit
 
 from heni_gui.threads.worker import SPEEDS, USUAL_SPEED
+from heni_gui.views.data.pad import SIDE
 from heni_gui.views.data.table_dialog import TableDialog
 from tests.driver import Driver, spin
+from tests.handwriting import DIGITS
 from tests.tables import series_file
 
 FOLDER = Path(__file__).parents[1] / "docs" / "pictures"
@@ -113,6 +116,13 @@ def main():
     user.train()
     user.click("ask_test_score")
     shoot(user, "series")
+    user.window.drawer.open(None)
+
+    afresh(user, "mnist")
+    user.train()
+    user.panel("predict")
+    user.drag(user.reach("pad"), *(QPointF(x, y) * SIDE / 100 for x, y in dict(DIGITS[:8])["7"][0]))
+    shoot(user, "convolution")
     user.window.drawer.open(None)
 
     user.lesson(7)
