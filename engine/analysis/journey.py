@@ -65,9 +65,12 @@ class Journey:
     outputs: Array  # as probabilities, or in the user's units
 
     @classmethod
-    def of(cls, problem: Problem, network: Network, row: Array) -> "Journey":
-        """`row` has the pixels in the data's own unit."""
-        x, through = problem.inputs.encode(row[None]), Pass(network, 1, in_order=True)
+    def of(
+        cls, problem: Problem, network: Network, row: Array, through: Pass | None = None
+    ) -> "Journey":
+        """`row` has the pixels in the data's own unit. A `pass_for` the network can be reused."""
+        x, through = problem.inputs.encode(row[None]), through or pass_for(network)
+        through.network.parameters[...] = network.parameters
         layers, stages = network.architecture.layers, []
         with np.errstate(all="ignore"):
             outputs = problem.target.decode(through.predict(x))[0]
@@ -75,11 +78,11 @@ class Journey:
         for place, layer in enumerate(layers):
             if isinstance(layer, Convolution | Pooling):
                 signal = through.signals[place + 1 + isinstance(layers[place + 1], Activation)]
-                maps = np.nan_to_num(as_maps(signal.value, signal.dims)[..., 0])
+                maps = _finite_copy(as_maps(signal.value, signal.dims)[..., 0])
                 stages.append(Stage(maps, layer, place))
-        neurons = [np.nan_to_num(own.a[:, 0]) for own in through.neurons()[:-1]]
+        neurons = [_finite_copy(own.a[:, 0]) for own in through.neurons()[:-1]]
         pixels = in_bytes(problem.data, row)
-        return cls(problem, network, pixels, stages, neurons, np.nan_to_num(outputs))
+        return cls(problem, network, pixels, stages, neurons, _finite_copy(outputs))
 
     def has(self, cell: Cell) -> bool:
         if not 0 < cell.stage < len(self.stages):
@@ -130,6 +133,14 @@ class Journey:
         target = self.problem.target
         outputs = self.outputs[None]
         return target.in_words((target.choose(outputs) if target.classes else outputs)[0])
+
+
+def pass_for(network: Network) -> Pass:
+    return Pass(network.zeros_like(), 1, in_order=True)
+
+
+def _finite_copy(values: Array) -> Array:
+    return values.copy() if np.isfinite(values).all() else np.nan_to_num(values)
 
 
 def deciding_parts(journey: Journey) -> Array:

@@ -1,6 +1,7 @@
 """A picture's way as tiles, bars and words, which the window and matplotlib both just draw."""
 
 from dataclasses import dataclass, field
+from functools import lru_cache
 from typing import Literal, NamedTuple
 
 import numpy as np
@@ -41,7 +42,7 @@ def packed(picture: Array) -> Array:
 def signed_colours(values: Array, theme: Theme, reach: float | Array | None = None) -> Array:
     """Blue for positive and orange for negative, in full at `reach` or else at the largest."""
     reach = np.abs(values).max() if reach is None else reach
-    shares = np.nan_to_num(values / np.maximum(reach, 1e-30))
+    shares = values / np.maximum(reach, 1e-30)
     return diverging(theme.field, 1.0).take(levels(shares).astype(np.intp))
 
 
@@ -82,9 +83,11 @@ def sheet_for(
         if column.kind == "answer":
             _add_answer(sheet, box, journey, layout.zoom, theme)
             continue
-        sheet.tiles += zip(
-            tiles, _pictures(column, len(tiles), journey, decided, theme), strict=False
-        )
+        if column.kind == "neurons":
+            sheet.tiles.append(_mosaic(tiles, journey.neurons[column.number], theme))
+        else:
+            pictures = _pictures(column, len(tiles), journey, decided, theme)
+            sheet.tiles += zip(tiles, pictures, strict=False)
         caption = f"{column.size:,} neuron{'s' * (column.size > 1)}"
         if column.kind in ("convolution", "pooling"):
             _, height, width = journey.stages[column.number].maps.shape
@@ -119,10 +122,25 @@ def _pictures(
         return [packed(journey.pixels), *overlay]
     if column.kind == "weights":
         return weight_pictures(first_weights(journey, count), theme)
-    if column.kind == "neurons":
-        return list(signed_colours(journey.neurons[column.number][:count, None, None], theme))
     maps = journey.stages[column.number].maps[:count]
     return list(signed_colours(maps, theme, FULL_AT * np.abs(maps).max()))
+
+
+def _mosaic(tiles: list[Box], a: Array, theme: Theme) -> tuple[Box, Array]:
+    """A square for each neuron, all in one picture, which is quicker to draw."""
+    box, owners = _owners(tuple(tiles))
+    colours = np.append(signed_colours(a[: len(tiles)], theme), packed(rgb(theme.card)[None, None]))
+    return box, colours[owners]
+
+
+@lru_cache(16)
+def _owners(tiles: tuple[Box, ...]) -> tuple[Box, Array]:
+    """Their outline, and which of them each of its pixels is in; -1 between them."""
+    corners, side = np.array(tiles, int)[:, 1::-1], int(tiles[0].width)
+    owners = np.full(np.ptp(corners, axis=0) + side, -1)
+    for place, (top, left) in enumerate(corners - corners[0]):
+        owners[top : top + side, left : left + side] = place
+    return Box(tiles[0].x, tiles[0].y, owners.shape[1], owners.shape[0]), owners
 
 
 def _add_activity(sheet: Sheet, tiles: list[Box], a: Array, theme: Theme) -> None:
@@ -147,7 +165,7 @@ def _add_answer(sheet: Sheet, box: Box, journey: Journey, zoom: float, theme: Th
     left = box.x + (letters + 0.8) * LETTER * zoom
     width, top = box.x + box.width - left, box.y + (room - pitch * len(shown)) / 2
     for line, place in enumerate(shown.tolist()):
-        share, y = float(np.clip(shares[place], 0, 1)), top + (line + 0.5) * pitch
+        share, y = min(max(float(shares[place]), 0.0), 1.0), top + (line + 0.5) * pitch
         is_answer = names[place] == journey.answer
         track = Box(left, y - 0.36 * pitch, width, 0.72 * pitch)
         colour = mix(theme.field, POSITIVE, 0.6 if is_answer else 0.35)

@@ -26,13 +26,8 @@ def _page(figure: Figure) -> tuple[Axes, float, float]:
 
 def _draw_sheet(axes: Axes, theme: Theme, sheet: Sheet) -> None:
     for (x, y, width, height), pixels in sheet.tiles:
-        if pixels.size == 1:
-            axes.add_patch(
-                Rectangle((x, y), width, height, color=as_rgba(pixels)[0, 0] / 255, lw=0)
-            )
-        else:
-            ends = (x, x + width, y + height, y)
-            axes.imshow(as_rgba(pixels), extent=ends, aspect="auto", interpolation="nearest")
+        ends = (x, x + width, y + height, y)
+        axes.imshow(as_rgba(pixels), extent=ends, aspect="auto", interpolation="nearest")
     for (x, y, width, height), colour in sheet.bars:
         axes.add_patch(Rectangle((x, y), width, height, color=colour, lw=0))
     for own in sheet.words:

@@ -1,15 +1,20 @@
 """For pictures: the one on its way through the network, and the answers to the rest."""
 
+from time import perf_counter
+
 from PySide6.QtCore import QObject, Signal
 
-from engine.analysis.journey import Cell, Journey, deciding_parts
+from engine.analysis.journey import Cell, Journey, deciding_parts, pass_for
 from engine.analysis.verdicts import Verdicts
 from engine.arrays import Array
 from engine.data.dataset import Dataset
+from engine.net.passes import Pass
 from heni_gui.models.backprop import Backprop
 from heni_gui.models.scene import PICTURES_WHILE_TRAINING, Scene
 from heni_gui.models.workspace import Workspace
 from heni_gui.threads.jobs import Job
+
+FRAME = 1 / 35
 
 
 class Spotlight(QObject):
@@ -30,11 +35,13 @@ class Spotlight(QObject):
         self.only: tuple[int, int] | None = None  # a cell of the confusion matrix
         self.cell = Cell(1, 0, 0, 0)
         self.cell_is_watched = False
+        self._through: Pass | None = None
+        self._due = 0.0
         self._judging, self._covering = Job(self), Job(self)
         self._judging.finished.connect(self._keep_verdicts)
         self._covering.finished.connect(self._keep_decided)
         space.run_changed.connect(self._forget)
-        space.moment_changed.connect(self._travel)
+        space.moment_changed.connect(self._follow_moment)
         scene.figures_changed.connect(self._judge)
         backprop.changed.connect(self._follow_backprop)
 
@@ -69,18 +76,24 @@ class Spotlight(QObject):
     def _forget(self) -> None:
         for job in (self._judging, self._covering):
             job.discard()
-        data = self._space.data
-        if data is not None and data is not self._data:
-            is_alike = self._data is not None and data.inputs == self._data.inputs
-            if not (is_alike and self._data is not None and data.name == self._data.name):
-                self.own, self.only = None, None
-            if not (is_alike and self._data is not None and len(data) == len(self._data)):
-                self.row = None
+        data, old, self._through = self._space.data, self._data, None
+        if data is not None and data is not old:
+            if old is None or (data.name, data.inputs) != (old.name, old.inputs):
+                self.row = self.own = self.only = None
+            elif len(data) != len(old):
+                self.row = self.only = None
             self._data = data
         if self.journey or self.verdicts is not None:
             self.journey = self.decided = self.verdicts = None
             self.verdicts_changed.emit()
             self.changed.emit()
+
+    def _follow_moment(self) -> None:
+        """In training, at a rate that looks smooth and leaves most of the time to the trainer."""
+        now = perf_counter()
+        if not (self._space.running and self.journey and now < self._due):
+            self._due = max(self._due + FRAME, now) if self._space.running else now
+            self._travel()
 
     def _travel(self) -> None:
         run = self._space.run
@@ -92,7 +105,9 @@ class Spotlight(QObject):
                 rows = problem.rows[problem.held_out]
                 self.row = int(rows[int(0.75 * len(rows))])
             pixels = problem.data.x[self.row]
-        self.journey = Journey.of(problem, run.network(self._space.moment), pixels)
+        network = run.network(self._space.moment)
+        self._through = self._through or pass_for(network)
+        self.journey = Journey.of(problem, network, pixels, self._through)
         self.changed.emit()
 
     def _cover(self) -> None:

@@ -15,7 +15,7 @@ from engine.training.run import Run
 from engine.training.setup import Setup
 from engine.training.trainer import Trainer
 from heni_gui.app import Collector
-from heni_gui.drawer import TABS
+from heni_gui.drawer import FOR_PICTURES, TABS
 from heni_gui.views.network.journey_view import JourneyView
 from tests.driver import Driver, spin
 
@@ -160,7 +160,7 @@ def time_clicks(user):
     clicks += ["layer_0_plus", "hidden_plus", "train_button", "more", "regenerate", "train_button"]
     for tab, names in TABS.items():
         clicks.append(f"tab_{tab}")
-        for name in names[1:]:
+        for name in (own for own in names[1:] if own not in FOR_PICTURES):
             clicks += [f"panel_{name}", *([f"start_{name}"] if name in ("race", "seeds") else [])]
     user.space.edit("benchmark", Setup())
     user.settle()

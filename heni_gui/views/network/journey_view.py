@@ -49,6 +49,7 @@ class JourneyView(QWidget):
     def _arrange(self) -> None:
         space, zoom = self._models.space, self._models.appearance.zoom
         settings, top = space.setup.settings, (HEIGHT + 2) * zoom
+        self._is_laid_out = bool(space.run and space.run.setup.same_run(space.setup))
         self.plan = JourneyLayout(
             (space.data.picture if space.data is not None else None) or (1, 1),
             settings.conv,
@@ -68,8 +69,7 @@ class JourneyView(QWidget):
     @property
     def _journey(self) -> Journey | None:
         """Unless it is of a run that the settings have left behind."""
-        run, setup = self._models.space.run, self._models.space.setup
-        return self._spotlight.journey if run and run.setup.same_run(setup) else None
+        return self._spotlight.journey if self._is_laid_out else None
 
     def _pointed(self) -> tuple[Column, int, Box] | None:
         pointer = self._pointer
