@@ -2,7 +2,7 @@
 
 import numpy as np
 from PIL.Image import Image, fromarray
-from PySide6.QtCore import QPointF, QRectF, Qt, Signal
+from PySide6.QtCore import QCoreApplication, QEvent, QPointF, QRectF, Qt, Signal
 from PySide6.QtGui import QColor, QImage, QMouseEvent, QPainter, QPainterPath, QPaintEvent, QPen
 from PySide6.QtWidgets import QWidget
 
@@ -44,6 +44,13 @@ class Pad(QWidget):
             painter.setRenderHint(QPainter.RenderHint.Antialiasing)
             painter.strokePath(self._strokes, _pen(Qt.GlobalColor.black))
         return fromarray(np.array(image.constBits()).reshape(SIDE, SIDE, 4)[..., :3])
+
+    def event(self, event: QEvent) -> bool:
+        # Qt merges the moves that wait while the network answers, which would cut a curve short.
+        if event.type() in (QEvent.Type.Enter, QEvent.Type.Leave):
+            merging = Qt.ApplicationAttribute.AA_CompressHighFrequencyEvents
+            QCoreApplication.setAttribute(merging, event.type() == QEvent.Type.Leave)
+        return super().event(event)
 
     def mousePressEvent(self, event: QMouseEvent) -> None:
         if event.button() == Qt.MouseButton.RightButton:
