@@ -41,9 +41,9 @@ def picture_originals(x: Array) -> Array | None:
         for one, other in _alike(x, firsts):
             low, high = sorted((found[one], found[other]))
             found[found == high] = low
-    sizes = np.bincount(found)[found]
-    is_copy = (sizes > 1) & (sizes <= max(FEW_ROWS, LARGEST_SHARE * len(x)))
-    return np.where(is_copy, found, np.arange(len(x))) if is_copy.any() else None
+    # Blank pictures are alike without being copies.
+    found = np.where(x.min(axis=1) == x.max(axis=1), np.arange(len(x)), found)
+    return found if (found != np.arange(len(x))).any() else None
 
 
 def _alike(x: Array, rows: Array) -> Iterator[tuple[int, int]]:
