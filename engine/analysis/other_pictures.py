@@ -11,11 +11,12 @@ from PIL import Image
 
 from engine.arrays import Array
 from engine.data.pictures.idx import read_idx
-from engine.data.pictures.listing import entries_in
+from engine.data.pictures.layout import classes_of, readable_name
+from engine.data.pictures.listing import IDX_NAME, entries_in, with_its_set
 from engine.data.pictures.pixels import as_picture, plain_picture
 from engine.data.pictures.preparing import as_row, prepared
-from engine.data.pictures.reading import classes_of, opened, readable_name
-from engine.data.pictures.sets import check_size, skipped_in_words
+from engine.data.pictures.reading import opened
+from engine.data.pictures.sets import FASHION, check_size, skipped_in_words
 from engine.training.problem import Problem
 
 
@@ -28,8 +29,8 @@ class NewPictures:
     notes: tuple[str, ...]
 
 
-def row_for(problem: Problem, picture: Image.Image) -> Array:
-    return as_row(prepared(picture, problem.data.shape, problem.ink), problem.data)
+def row_for(problem: Problem, picture: Image.Image, is_clean: bool = False) -> Array:
+    return as_row(prepared(picture, problem.data.shape, problem.ink, is_clean), problem.data)
 
 
 def read_new_pictures(
@@ -43,8 +44,10 @@ def read_new_pictures(
     name = readable_name(path.resolve().name)
     if not problem.data.picture:
         raise ValueError(f"This network learnt from no pictures, so it cannot answer {name}.")
-    with entries_in(path, lambda: progress(0.0)) as entries:
+    with entries_in(with_its_set(path), lambda: progress(0.0)) as entries:
         if any(own.is_idx for own in entries):
+            if path.is_file() and (named := IDX_NAME.fullmatch(path.name)):
+                entries = [own for own in entries if own.name.startswith(named[1])]
             return _from_idx(problem, name, *read_idx(entries, name))
         entries = [own for own in entries if own.is_picture or (path.is_file() and not entries[1:])]
         places = classes_of(entries)
@@ -73,7 +76,9 @@ def _from_idx(
     else:
         x = np.array([row_for(problem, as_picture(own)) for own in pictures[rows]], np.float32)
     numbers = [str(number + 1) for number in range(len(rows))]
-    return NewPictures(name, numbers, list(map(str, labels[rows])), x, ())
+    is_fashion = problem.target.labels[:1] == (FASHION,) and labels.max() < len(FASHION)
+    classes = [FASHION[own] if is_fashion else str(own) for own in labels[rows]]
+    return NewPictures(name, numbers, classes, x, ())
 
 
 def rows_from(problem: Problem, given: Sequence[Any]) -> tuple[Array, list[str]]:

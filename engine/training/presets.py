@@ -87,7 +87,11 @@ def preset_for(source: Source, changes: Mapping[str, Any]) -> dict[str, Any]:
 
 @lru_cache(1)
 def _is_of_photos(data: Dataset) -> bool:
-    return data.origin == "pictures" and ink_of(data, np.arange(len(data))) is None
+    if data.origin != "pictures" or ink_of(data, np.arange(len(data))):
+        return False
+    from engine.data.pictures.paper import lie_on_paper
+
+    return not lie_on_paper(data.x.reshape(-1, *data.shape))
 
 
 def _for_size(sizes: Mapping[str, tuple[float, float]], size: int) -> dict[str, Any]:

@@ -14,6 +14,8 @@ from engine.data.pictures.sets import WHITE
 PLAIN, PLAIN_SHARE = 30, 0.85  # how far from its median, how much of a border may lie
 GROUND_SHARE, TINY_GROUND_SHARE, TINY = 0.62, 0.45, 12  # of a picture; and up to this side
 INKED = 0.3  # of the strongest ink
+ONE_GROUND_SHARE = 0.95
+VARIED = 0.15  # of the frame
 MEASURED = 300
 
 
@@ -70,6 +72,7 @@ class Ink:
     least: Array
     most: Array
     widest: float  # the ink's width that few pictures pass
+    varies: bool  # in size or place, so that these may tell the classes apart
 
     @property
     def is_dark(self) -> bool:
@@ -77,7 +80,7 @@ class Ink:
 
 
 def find_ink(pictures: Array) -> Ink | None:
-    """None for photographs."""
+    """None for photographs, and where the grounds differ: then those may be the point."""
     pictures = spaced(pictures, MEASURED).astype(np.float32)
     if not len(pictures):
         return None
@@ -89,14 +92,19 @@ def find_ink(pictures: Array) -> Ink | None:
     inked = [own * (own >= PLAIN) for own in strengths if own.max() >= PLAIN]
     if not (is_plain and inked and share > (TINY_GROUND_SHARE if is_tiny else GROUND_SHARE)):
         return None
+    ground = np.median(grounds, axis=0)
+    if np.mean(np.abs(grounds - ground).max(axis=1) < PLAIN) < ONE_GROUND_SHARE:
+        return None
     measures = np.array([measures_of(own) for own in inked])
+    spans = np.ptp(np.quantile(measures[:, :3], [0.05, 0.95], axis=0), axis=0)
     widths = [right - left for *_, left, right in map(bounds_of, inked)]
     return Ink(
-        np.median(grounds, axis=0),
+        ground,
         np.median(measures, axis=0),
         measures.min(axis=0),
         measures.max(axis=0),
         float(np.quantile(widths, 0.95)),
+        not is_tiny and bool(spans.max() > VARIED * max(pictures.shape[1:3])),
     )
 
 

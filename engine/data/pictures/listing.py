@@ -56,8 +56,15 @@ def holds_pictures(path: Path) -> bool:
             names = [parts[-1] for own in archive.namelist() if (parts := _parts_of(own))]
     except (*DAMAGE, ValueError):  # the reader of tables names the damage
         return False
-    found = sum(map(_is_picture_or_idx, names))
-    return found > 1 and 3 * found > len(names)
+    stems = [own.partition(".")[0] for own in names if _is_picture_or_idx(own)]
+    beside = set(stems)  # a picture's notes and boxes have its name
+    others = sum(own.partition(".")[0] not in beside for own in names)
+    return len(stems) == len(names) > 0 or (len(stems) > 1 and 2 * len(stems) > others)
+
+
+def with_its_set(path: Path) -> Path:
+    """One IDX file stands for its folder, where the others are."""
+    return path.parent if path.is_file() and IDX_NAME.fullmatch(path.name) else path
 
 
 def _is_picture_or_idx(name: str) -> bool:

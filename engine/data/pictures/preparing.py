@@ -1,45 +1,55 @@
 """A new picture, made like those that a network has learnt from."""
 
 import numpy as np
-from PIL import Image, ImageFilter
+from PIL import Image
 
 from engine.arrays import Array
 from engine.data.dataset import Dataset
 from engine.data.pictures.ground import (
-    INKED,
     PLAIN,
     Ink,
     border_of,
     bounds_of,
     centre_of,
+    has_plain_border,
     measures_of,
     stroke_of,
 )
+from engine.data.pictures.paper import ink_in, sheet_in, without_dirt, without_faint
 from engine.data.pictures.pixels import brought_to, in_colours
 from engine.data.pictures.sets import WHITE
 
 FINE = 128  # dots across the frame, while ink is placed and thickened
 SLACK = np.array([1, 1, 1, 0.3, 25])  # beyond the training pictures' measures
-SHADOW_REACH, SHADOW_SIDE = 9, 24  # paper is the lightest within so many of so many parts
 SPECK = 0.002  # of the ink: so little, beyond either end, is dirt
 # MNIST's, for drawings that have no others to be like.
 _USUAL = np.array([20, 14.5, 14.5, 2.8, WHITE])
-DRAWN = Ink(np.zeros(1), _USUAL, _USUAL, _USUAL, widest=20)
+DRAWN = Ink(np.zeros(1), _USUAL, _USUAL, _USUAL, widest=20, varies=False)
 
 
-def prepared(picture: Image.Image, shape: tuple[int, ...], ink: Ink | None) -> Array:
-    """(height, width, colours) in bytes."""
+def prepared(
+    picture: Image.Image, shape: tuple[int, ...], ink: Ink | None, is_clean: bool = False
+) -> Array:
+    """(height, width, colours) in bytes. Nothing `is_clean` but a drawing made on the screen."""
     pixels = in_colours(brought_to(picture.copy(), *shape[:2]), shape[2])
-    if ink is None or _is_like(pixels, ink):
+    if ink is None:
         return pixels
-    strength = _ink_in(picture, shape[2])
+    ground = np.median(border_of(pixels), axis=0)
+    is_like = _has_their_form(np.abs(pixels - ground).max(axis=-1), ink)
+    if is_like and np.abs(ground - ink.ground).max() < PLAIN:
+        return pixels
+    stays = is_like and ink.varies and has_plain_border(pixels)
+    dots = pixels if stays else in_colours(np.asarray(picture), shape[2])
+    strength, is_dark = ink_in(dots if stays or is_clean else sheet_in(dots))
+    strength = without_faint(strength) if stays or is_clean else without_dirt(strength)
     if strength.max() < PLAIN:
         return np.broadcast_to(ink.ground.astype(np.uint8), shape)
-    placed = _placed(_thickened(_fitted(strength, shape, ink), shape, ink), shape, ink)
-    placed *= ink.usual[4] / placed.max()
-    return (
-        (ink.ground + (-placed if ink.is_dark else placed)).clip(0, WHITE).round().astype(np.uint8)
-    )
+    if is_dark != ink.is_dark:  # red stays red
+        strength = (strength.max(axis=-1) + strength.min(axis=-1))[..., None] - strength
+    if not stays:
+        strength = _placed(_thickened(_fitted(strength, shape, ink), shape, ink), shape, ink)
+    strength *= (-1 if ink.is_dark else 1) * ink.usual[4] / strength.max()
+    return np.asarray(ink.ground + strength).clip(0, WHITE).round().astype(np.uint8)
 
 
 def as_row(pixels: Array, data: Dataset) -> Array:
@@ -48,34 +58,14 @@ def as_row(pixels: Array, data: Dataset) -> Array:
     return np.asarray(low + pixels.reshape(-1) * ((high - low) / WHITE))
 
 
-def _is_like(pixels: Array, ink: Ink) -> bool:
+def _has_their_form(strength: Array, ink: Ink) -> bool:
     """Whether it could be one of the training pictures, whose place or size may be the point."""
-    ground = np.median(border_of(pixels), axis=0)
-    strength = np.abs(pixels - ground).max(axis=-1)
-    if np.abs(ground - ink.ground).max() >= PLAIN or strength.max() < PLAIN:
+    if strength.max() < PLAIN:
         return False
-    own = measures_of(strength * (strength >= PLAIN))
-    return bool(((own >= ink.least - SLACK) & (own <= ink.most + SLACK)).all())
-
-
-def _ink_in(picture: Image.Image, colours: int) -> Array:
-    """How far each dot differs from the paper, which may lie partly in shadow."""
-    dots = in_colours(np.asarray(picture), colours)
-    ground = np.median(dots.reshape(-1, colours), axis=0)
-    if not np.abs(np.median(border_of(dots), axis=0) - ground).max() < 2 * PLAIN:
-        ground = np.median(border_of(dots), axis=0)
-    is_dark = ground.mean() - dots.min() > dots.max() - ground.mean()
-    light = dots if is_dark else WHITE - dots
-    papers = []
-    for own in np.moveaxis(light, -1, 0):
-        coarse = Image.fromarray(own).resize((SHADOW_SIDE,) * 2, Image.Resampling.BOX)
-        lightest = coarse.filter(ImageFilter.MaxFilter(SHADOW_REACH))
-        papers.append(lightest.filter(ImageFilter.MinFilter(SHADOW_REACH)).resize(picture.size))
-    paper = np.dstack([np.asarray(own, np.float32) for own in papers])
-    # A blot too wide to be told from a shadow is ink all the same.
-    usual = ground if is_dark else WHITE - ground
-    strength = (np.where(paper < 0.45 * usual, usual, paper) - light).clip(0)
-    return np.asarray(strength * (strength.max(axis=-1, keepdims=True) > INKED * strength.max()))
+    strength = strength * (strength >= PLAIN)
+    own = measures_of(strength)
+    is_within = (own >= ink.least - SLACK) & (own <= ink.most + SLACK)
+    return bool(is_within[: 4 if ink.varies else None].all())
 
 
 def _resized(strength: Array, height: int, width: int) -> Array:

@@ -1,8 +1,6 @@
 """A folder or zip with a subfolder of pictures for each class, or of IDX files, as a Dataset."""
 
 import io
-import re
-import unicodedata
 from collections import Counter
 from collections.abc import Callable, Iterator, Sequence
 from dataclasses import replace
@@ -14,7 +12,8 @@ from PIL import Image
 from engine.arrays import Array, spaced
 from engine.data.dataset import GIVEN_PARTS, Dataset
 from engine.data.pictures.idx import read_idx
-from engine.data.pictures.listing import DAMAGE, MOST_FILE_BYTES, Entry, entries_in
+from engine.data.pictures.layout import classes_of, readable_name
+from engine.data.pictures.listing import DAMAGE, MOST_FILE_BYTES, Entry, entries_in, with_its_set
 from engine.data.pictures.pixels import Unreadable, as_picture, brought_to, in_colours, open_picture
 from engine.data.pictures.sets import (
     LARGEST_SIDE,
@@ -24,16 +23,11 @@ from engine.data.pictures.sets import (
     skipped_in_words,
 )
 from engine.data.task import MOST_CLASSES
-from engine.phrases import counted, quoted
+from engine.phrases import counted, listed, quoted
 
 Progress = Callable[[float], object]  # hears the share done, and may raise to cancel
 USUAL_SIDE, LARGEST_KEPT = 32, 48  # pictures that are all of one small size keep it
 TINT, TINTED_SHARE = 24, 0.002  # pixels this far from grey, and so many of them, are colour
-PART_FOLDERS = {
-    "train": re.compile(r"(.*[-_ ])?train(ing)?([-_ ]?(set|data|images))?", re.I),
-    "test": re.compile(r"(.*[-_ ])?test(ing)?([-_ ]?(set|data|images))?", re.I),
-    "validation": re.compile(r"(.*[-_ ])?val(id(ation)?)?([-_ ]?(set|data|images))?", re.I),
-}
 ADVICE = "Put each class's pictures in a subfolder of its own."
 
 
@@ -41,8 +35,7 @@ def read_pictures(
     path: Path, size: int | None = None, grey: bool | None = None, progress: Progress = bool
 ) -> Dataset:
     """Left alone, `size` and `grey` follow the pictures. Bad input is a ValueError."""
-    if path.is_file() and Entry((path.name,), 0, io.BytesIO).is_idx:
-        path = path.parent
+    path = with_its_set(path)
     name = readable_name(path.resolve().name)
     if path.is_file() and path.suffix.lower() != ".zip":
         raise ValueError(f"{name} is one picture. To train, choose a folder. {ADVICE}")
@@ -50,10 +43,6 @@ def read_pictures(
         if any(own.is_idx for own in entries):
             return resized(_from_idx(entries, name), size, grey)
         return _from_files([own for own in entries if own.is_picture], name, size, grey, progress)
-
-
-def readable_name(name: str) -> str:
-    return unicodedata.normalize("NFC", name.encode(errors="replace").decode())
 
 
 def opened(
@@ -106,26 +95,6 @@ def _from_idx(entries: list[Entry], name: str) -> Dataset:
     return picture_set(name, pictures, classes, labels.tolist(), given_parts=parts)
 
 
-def classes_of(entries: Sequence[Entry]) -> list[tuple[str, str]]:
-    """Each one's part and class, as far as its folders name them."""
-    folders = [own.parts[:-1] for own in entries]
-    parts = [next(filter(None, map(_part_named, own)), "") for own in folders]
-    if "train" in parts and len(set(parts) - {""}) > 1:
-        folders = [tuple(name for name in own if not _part_named(name)) for own in folders]
-    else:
-        parts = [""] * len(entries)
-    # Folders that only wrap all the classes, as a zip's often does, are passed over.
-    while len({own[0] for own in folders if own}) == 1 and any(own[1:] for own in folders):
-        folders = [own[1:] for own in folders]
-    names = [" ".join(readable_name(own[0]).split()) if own else "" for own in folders]
-    spellings = {name.casefold(): name for name in reversed(names)}
-    return [(part, spellings[name.casefold()]) for part, name in zip(parts, names, strict=True)]
-
-
-def _part_named(folder: str) -> str:
-    return next((part for part, pattern in PART_FOLDERS.items() if pattern.fullmatch(folder)), "")
-
-
 def _check_classes(labels: Sequence[object], name: str) -> None:
     if not labels:
         raise ValueError(
@@ -154,8 +123,10 @@ def _from_files(
     check_size(name, len(entries))
     places = classes_of(entries)
     loose = sum(not label for _, label in places)
-    entries = [entry for entry, (_, label) in zip(entries, places, strict=True) if label]
-    places = [own for own in places if own[1]]
+    trained = {label for part, label in places if part in ("", "train")} - {""}
+    unlearnt = sorted({label for _, label in places} - trained - {""})
+    entries = [entry for entry, (_, own) in zip(entries, places, strict=True) if own in trained]
+    places = [own for own in places if own[1] in trained]
     _check_classes(sorted({label for _, label in places}), name)
     height, width = (size, size) if size else _size_of(entries)
     check_size(name, len(entries), (height, width, 1 if grey is not False else 3))
@@ -178,6 +149,8 @@ def _from_files(
     notes += [f"Left out, since no subfolder gives a class: {counted(loose, 'picture')}."] * bool(
         loose
     )
+    if unlearnt:
+        notes.append(f"Left out, since the training folder has no such class: {listed(unlearnt)}.")
     data = picture_set(
         name,
         in_colours(pictures[: len(kept)], 3 if grey is False else 1),
@@ -195,9 +168,6 @@ def _tinted_share(pixels: Array) -> float:
 
 
 def _given_parts(places: list[tuple[str, str]]) -> Array | None:
-    """Beside `train`, a lone `val` folder is the test."""
     parts = [part or "train" for part, _ in places]
-    if "test" not in parts:
-        parts = [part.replace("validation", "test") for part in parts]
     is_split = "train" in parts and "test" in parts
     return np.array([GIVEN_PARTS.index(part) for part in parts], np.int8) if is_split else None

@@ -99,7 +99,7 @@ class PictureShelf(QFrame):
         if not name:
             space.noticed.emit("Give the class a name first.")
         elif picture_edits.add_sketch(
-            space, prepared(self._pad.picture(), DRAWN_SHAPE, DRAWN), name
+            space, prepared(self._pad.picture(), DRAWN_SHAPE, DRAWN, is_clean=True), name
         ):
             self._pad.clear()
 

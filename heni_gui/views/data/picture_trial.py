@@ -56,6 +56,7 @@ class PictureTrial(QFrame):
         self._prepared = Prepared(models)
         self._answer = Line("figure", "picture_answer")
         self._remark = label(role="warning", name="picture_remark", wrap=True)
+        self._invitation = label("Open a picture, or drop one on the window.", "muted")
         self._shares = Grid("picture_shares", "Outputs", "The network's outputs for this picture.")
         Bars(self._shares, models.appearance, 2)
         tip = "Answer one picture, or all that are in a zip or a table of pixels."
@@ -65,7 +66,11 @@ class PictureTrial(QFrame):
         caption = label("What the network is given", "small")
         caption.setAlignment(Qt.AlignmentFlag.AlignCenter)
         answer = column(
-            row((self._answer, 1), file, folder), self._remark, (self._shares, 1), spacing=2
+            row((self._answer, 1), file, folder),
+            self._invitation,
+            self._remark,
+            (self._shares, 1),
+            spacing=2,
         )
         seen = column(self._prepared, caption, STRETCH, spacing=3)
         self.setLayout(row(self._drawing, seen, (answer, 1), spacing=14))
@@ -92,7 +97,7 @@ class PictureTrial(QFrame):
     def _take_drawing(self) -> None:
         run = self._models.space.run
         if run and run.problem.ink and not self._pad.is_empty and self.isVisible():
-            self._spotlight.show_own(row_for(run.problem, self._pad.picture()))
+            self._spotlight.show_own(row_for(run.problem, self._pad.picture(), is_clean=True))
         elif self._pad.is_empty and self._is_drawn:
             self._spotlight.show_own(None)
         self._is_drawn = not self._pad.is_empty
@@ -112,6 +117,7 @@ class PictureTrial(QFrame):
         self._prepared.pixels = journey.pixels if journey else None
         self._prepared.update()
         self._answer.say(journey.answer if journey else "")
+        self._invitation.setVisible(not journey and self._drawing.isHidden())
         self._remark.setText(UNTRAINED * bool(journey and space.shows_random_weights))
         self._remark.setVisible(bool(self._remark.text()))
         shares = zip(*journey.shares(), strict=True) if journey else ()

@@ -183,3 +183,40 @@ def test_the_samples_are_whole_and_never_mirrored():
             {rows // 10},
         )
     assert not any(Setup(name).settings.flip for name in ("mnist", "digits"))
+
+
+def within(parents, names):
+    return [f"{parent}/{name}" for parent in parents.split() for name in names.split()]
+
+
+@pytest.mark.parametrize(
+    ("folders", "classes", "tested"),
+    [
+        ([*within("s_train/s_train s_test/s_test", "a b"), "s_pred/s_pred"], "a b", 4),
+        ([*within("data/train data/val", "a b"), "docs"], "a b", 4),
+        (within("pets_train/train pets_train/test", "a b"), "a b", 4),
+        (within("train test", "car train"), "car train", 4),
+        (within("a b", "train test"), "a b", 4),
+        (["train/a", "train/b", "test/A", "test/B"], "a b", 4),
+        (["train/a", "train/b", "test/unknown"], "a b", 0),
+        (["car", "train", "valid"], "car train valid", 0),
+        (["A", "a", "b"], "A a b", 0),
+    ],
+)
+def test_folders_name_classes_and_parts(folders, classes, tested, tmp_path):
+    with zipfile.ZipFile(tmp_path / "set.zip", "w") as archive:
+        for name in within(" ".join(folders), "1.png 2.png"):
+            with archive.open(name, "w") as file:
+                shape("slash", RANDOM).save(file, "PNG")
+    data = read_pictures(tmp_path / "set.zip")
+    assert data.targets[0].labels == tuple(classes.split())
+    assert (0 if data.given_parts is None else np.count_nonzero(data.given_parts)) == tested
+
+
+def test_even_many_copies_stay_on_one_side(tmp_path):
+    folder = folder_of(tmp_path, 20, ("day", "night"), photo)
+    for copy in range(15):
+        shutil.copy(min((folder / "day").iterdir()), folder / "day" / f"z{copy}.png")
+    problem = Setup(read_pictures(folder)).prepare()
+    kinds = [{own.tobytes() for own in problem.data.x[rows]} for rows in problem.rows.values()]
+    assert sum(map(len, kinds)) == 40
