@@ -170,6 +170,8 @@ class HeniNet:
         else:
             one_row = is_one_row(X := self._flat(X))
             x, notes = model.inputs.parse(as_rows(X))
+            if self.run:
+                self.run.problem.reach.check_unit(x)
         if self.run and (far := self.run.problem.reach.is_far(x)).any():
             notes.append(self.run.problem.reach.warning(np.asarray(far.any(axis=0))))
         for note in notes:
@@ -265,6 +267,8 @@ class HeniNet:
         shape = data.shape if data and data.picture else self.layers[0]
         if isinstance(shape, int) or hasattr(X, "columns"):
             return X
+        if _are_files(X):
+            raise ValueError("Only a trained network's `predict` reads picture files: give pixels.")
         try:
             given = np.shape(X)
         except ValueError:
@@ -346,7 +350,7 @@ def _are_files(given: Any) -> bool:
 def _checked_layers(layers: Any) -> tuple[Any, ...]:
     sizes = tuple(layers) if isinstance(layers, list | tuple | np.ndarray) else ()
     if sizes and isinstance(sizes[0], list | tuple):
-        if len(sizes[0]) not in (2, 3):
+        if len(sizes[0]) not in (2, 3) or tuple(sizes[0][2:]) not in ((), (1,), (3,)):
             raise ValueError(
                 f"A picture's shape is such as (28, 28) or (32, 32, 3), not {sizes[0]}."
             )

@@ -172,3 +172,69 @@ def test_the_commands_take_folders(tmp_path, monkeypatch, capsys):
     heni("export a.heni a.html")
     page = (tmp_path / "a.html").read_text("utf-8")
     assert "48 pictures, 40 × 40 in grey" in page and "pixel_" not in page
+
+
+def speck(picture):
+    ImageDraw.Draw(picture).ellipse([500, 10, 510, 20], "black")
+    return picture
+
+
+def scanner_edge(picture):
+    picture.paste("#282828", (picture.width - 7, 0, *picture.size))
+    return picture
+
+
+def ruled(picture):
+    for line in range(20, picture.height, 55):
+        ImageDraw.Draw(picture).line([0, line, picture.width, line], "#8caadc", 2)
+    return picture
+
+
+def desk(picture):
+    return ImageOps.expand(picture.rotate(3, expand=True, fillcolor="#5a3c28"), 40, "#5a3c28")
+
+
+@pytest.mark.parametrize("spoil", [speck, scanner_edge, ruled, desk])
+def test_what_is_around_a_digit_is_no_ink(mnist, spoil):
+    random = np.random.default_rng(0)
+    pages = [spoil(written(by_hand(own, random), 400, 9, "navy", "white")) for _, own in DIGITS * 2]
+    assert np.mean(mnist.predict(pages, rnd=True) == [int(digit) for digit, _ in DIGITS * 2]) >= 0.9
+
+
+def disc(random, ink="black", ground="white", radius=18):
+    picture, (x, y) = Image.new("RGB", (100, 100), ground), random.integers(35, 65, 2)
+    ImageDraw.Draw(picture).ellipse([x - radius, y - radius, x + radius, y + radius], ink)
+    return picture
+
+
+@pytest.mark.parametrize(
+    ("kinds", "option", "changes"),
+    [
+        (("green", "skyblue", "wheat"), "ground", {}),
+        (("red", "lime", "blue"), "ink", {"ground": "black"}),
+        (("10", "24"), "radius", {"ground": "#bebebe"}),
+    ],
+)
+def test_preparing_keeps_what_tells_the_classes_apart(kinds, option, changes, tmp_path):
+    def made(**more):
+        return lambda kind, random: disc(
+            random, **{option: int(kind) if kind.isdigit() else kind}, **more
+        )
+
+    net = engine.train(folder_of(tmp_path / "a", 25, kinds, made()), epochs=40)
+    assert net.score(folder_of(tmp_path / "b", 10, kinds, made(**changes), seed=1))["score"] > 0.9
+
+
+def test_photographed_writing_is_not_mirrored(photos, tmp_path):
+    def page(kind, random):
+        light = np.linspace(random.uniform(0.4, 0.7), 1, 160)[:, None]
+        clean = written(by_hand(dict(DIGITS)[kind], random), 120, 5, "navy", "wheat")
+        return Image.fromarray((np.asarray(clean) * light).astype(np.uint8))
+
+    assert not engine.train(folder_of(tmp_path, 15, ("2", "5"), page), epochs=1).settings.flip
+    assert photos.settings.flip
+
+
+def test_pixels_in_another_unit_are_refused(mnist):
+    with pytest.raises(ValueError, match=r"at most 1.*up to 255"):
+        mnist.predict(mnist.run.problem.data.x[:3] / 255)
