@@ -81,8 +81,12 @@ def run(arguments: Namespace) -> int:
                 listed([f"{name} ({count:,})" for name, count in reading.classes.items()]),
             )
         rows = [
-            [str(i), c.name, c.role, c.kind, c.reason] for i, c in enumerate(reading.columns, 1)
+            [str(number), c.name, c.role, c.kind, c.reason]
+            for number, c in enumerate(reading.columns, 1)
+            if not reading.is_pixel(c)
         ]
+        if reading.picture:
+            rows.append(["", "{} × {} pixels".format(*reading.picture), "input", "picture", ""])
         print()
         print_rows([["", "column", "role", "kind", ""], *rows])
         print("", *reading.notes, sep="\n")

@@ -130,6 +130,8 @@ def open_work(arguments: Namespace) -> Work:
     kind = kind_of(work.setup.source)
     for name in options:
         if kind not in OPTIONS[name].data:
+            if kind == "table" and "pictures" in OPTIONS[name].data:
+                raise ValueError(f"{flag(name)} applies only to pictures that are not in a table.")
             kinds = (KINDS_OF_DATA.get(own, f"{own} data") for own in sorted(OPTIONS[name].data))
             raise ValueError(f"{flag(name)} applies only to {' or '.join(kinds)}.")
     work.setup = work.setup.but(**split_columns(options, table_of(work.setup.source)))

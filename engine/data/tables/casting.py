@@ -107,6 +107,8 @@ class Casting:
             and guesses.list_every_combination(columns[:bits])
         ):
             return answers
+        if label := guesses.label_beside_pixels(self.table.columns):
+            return [label]
         useful = [column for column in columns if column not in self.left_out]
         return [guesses.suggest_target(useful or self.table.columns)]
 

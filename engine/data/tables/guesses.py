@@ -158,6 +158,21 @@ def find_pixels(columns: Sequence[Cells]) -> list[Cells]:
     return []
 
 
+def label_beside_pixels(columns: Sequence[Cells]) -> Cells | None:
+    """The first or the last, if the others are a picture. A corner hardly varies; a label does."""
+    if not all(column.facts.numbers for column in columns[1:-1]):
+        return None
+    ends = [(columns[0], columns[1:]), (columns[-1], columns[:-1])]
+    found = [
+        label
+        for label, rest in ends
+        if isqrt(len(rest)) ** 2 == len(rest) > 0 and len(find_pixels(rest)) == len(rest)
+    ]
+    return min(
+        found, key=lambda own: np.unique(own.codes, return_counts=True)[1].max(), default=None
+    )
+
+
 def _looks_drawn(pixels: list[Cells], side: int) -> bool:
     """In a picture, a pixel is more like the one below it than like one half a row away."""
     if not all(pixel.facts.low >= -1 and pixel.facts.high <= 255 for pixel in pixels):

@@ -49,6 +49,9 @@ class Understanding:
     def target(self) -> str:
         return ", ".join(self.targets)
 
+    def is_pixel(self, column: ColumnRole) -> bool:
+        return bool(self.picture) and column.role == "input"
+
 
 class Outline(NamedTuple):
     """What a table's preset depends on."""

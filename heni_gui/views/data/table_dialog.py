@@ -22,6 +22,7 @@ from engine.settings import COLUMN_LISTS, OPTIONS, TASKS
 from heni_gui.models import edits
 from heni_gui.models.bundle import Models
 from heni_gui.models.tables import ENCODING_LABELS
+from heni_gui.views.data.pixel_preview import PixelPreview
 from heni_gui.views.widgets.basics import (
     STRETCH,
     box,
@@ -96,6 +97,7 @@ class TableDialog(QDialog):
         preview.fill(
             table.names, len(table), table.cell, lambda index: str(table.row_numbers[index])
         )
+        self._rows, self._pictures = preview, PixelPreview(models.appearance)
         self._notes = describe(
             QPlainTextEdit(readOnly=True), "notes", "Notes", "What was guessed, and why."
         )
@@ -124,8 +126,8 @@ class TableDialog(QDialog):
             spacing=8,
         )
         cards = [
-            (box(column(part, margin=6), "card"), share)
-            for part, share in ((self._columns, 2), (preview, 1))
+            (box(column(*parts, margin=6), "card"), share)
+            for parts, share in (([self._columns], 2), ([preview, self._pictures], 1))
         ]
         foot = row(sheet, encoding, STRETCH, self._as_numbers, buttons, spacing=8)
         self.setLayout(column(top, *cards, self._notes, self._problem, foot, spacing=8, margin=12))
@@ -200,6 +202,16 @@ class TableDialog(QDialog):
             if own.reason or len(own.name) > SHORT_NAME:
                 self._columns.resizeRowToContents(line)
 
+    def _fold_pixels(self) -> None:
+        """The first stands for all. Leaving it out makes columns of them again."""
+        reading = self._reading
+        with QSignalBlocker(self._columns):
+            for line, own in enumerate(reading.columns):
+                is_pixel, is_first = reading.is_pixel(own), (own.name,) == reading.inputs[:1]
+                self._columns.setRowHidden(line, is_pixel and not is_first)
+                why = f"it is the first of a picture's {len(reading.inputs):,} pixels"
+                self._set_cell(line, WHY, why if is_pixel and is_first else own.reason)
+
     def _show(self, edited: int | None = None) -> None:
         before = getattr(self, "_reading", None)
         self._reading: Understanding = understand(self._table, self._options)
@@ -216,6 +228,10 @@ class TableDialog(QDialog):
                     self._set_cell(line, ROLE, ROLES[own.role], ROLES.values())
                     self._set_cell(line, KIND, KINDS[own.kind], self._kinds_of(line))
                     self._set_cell(line, WHY, own.reason)
+        if reading.picture or (before and before.picture):
+            self._fold_pixels()
+        self._rows.setHidden(bool(reading.picture))
+        self._pictures.show_table(self._table, reading)
         self._fit_lines()
         counts = [f"{name} ({count:,})" for name, count in (reading.classes or {}).items()]
         classes = [f"Classes: {listed(counts, 12)}."] if counts else []
