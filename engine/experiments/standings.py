@@ -37,6 +37,8 @@ def standings(
             values = [found.lead(run.problem), found.rare_recall] if found else []
             texts = [score_text(run.problem, value) for value in values] or ["", ""]
             line = [f"{getattr(record, part):#.3g}", *texts][: len(headings)]
-        line += [f"{record.train:#.3g}"] * bool(held_out and not recall)
+        # Of pictures, the curve has only a sample's.
+        trained = own.parts["train"].loss if own and run.problem.data.picture else record.train
+        line += [f"{trained:#.3g}"] * bool(held_out and not recall)
         lines.append(["diverged", *line[1:]] if run.stop == "diverged" else line)
     return headings + ["Training\nloss"] * bool(held_out and not recall), lines
