@@ -33,7 +33,7 @@ class Spotlight(QObject):
         self.decided: Array | None = None
         self.verdicts: Verdicts | None = None
         self.only: tuple[int, int] | None = None  # a cell of the confusion matrix
-        self.cell = Cell(1, 0, 0, 0)
+        self.cell: Cell | None = None  # until one is chosen
         self.cell_is_watched = False
         self._through: Pass | None = None
         self._due = 0.0

@@ -165,7 +165,8 @@ class FilterPanel(Panel):
 
     def _cell_in(self, journey: Journey) -> Cell:
         """The chosen one, or the nearest that this network has."""
-        cell = self._spotlight.cell
+        middle = [side // 2 for side in journey.stages[1].maps.shape[1:]]
+        cell = self._spotlight.cell or Cell(1, 0, *middle)
         stage = min(cell.stage, len(journey.stages) - 1)
         ends = np.subtract(journey.stages[stage].maps.shape, 1)
         return Cell(stage, *np.minimum(cell[1:], ends).tolist())
@@ -221,8 +222,8 @@ class FilterPanel(Panel):
 
     def _change(self, kernel: Callable[[Array], Array], bias: float | None = None) -> None:
         """`kernel` makes the filter's new weights from its present ones."""
-        journey = self._spotlight.journey
-        if journey is None or not journey.has(cell := self._spotlight.cell):
+        journey, cell = self._spotlight.journey, self._spotlight.cell
+        if journey is None or cell is None or not journey.has(cell):
             return
         if isinstance(journey.stages[cell.stage].layer, Convolution):
             found, place = journey.sum_at(cell), journey.stages[cell.stage].place
