@@ -130,6 +130,11 @@ class Architecture:
         """Multiplications for one row: what the time of a pass depends on."""
         return sum(layer.cost(x) for layer, x in zip(self.layers, self.dims, strict=False))
 
+    @property
+    def shared_cost(self) -> int:
+        """What threads may share. Convolutions gain little, and would round differently."""
+        return self.cost if len(self.inputs) == 1 else 0
+
     @cached_property
     def signal_size(self) -> int:
         """The numbers in all signals for one row: what the memory of a pass depends on."""

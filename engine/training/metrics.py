@@ -97,7 +97,7 @@ def measure(
     if most_rows:
         rows, x, y = (spaced(own, most_rows) for own in (rows, x, y))
     outputs: list[Array] = []
-    with np.errstate(all="ignore"), Threads(network.architecture.cost):
+    with np.errstate(all="ignore"), Threads(network.architecture.shared_cost):
         loss = np.asarray(LossMeter(network, (x, y))(outputs=outputs))
     loss = np.nan_to_num(loss, nan=np.finfo(float).max)
     return judge(problem, np.concatenate(outputs, axis=-2), rows, loss)

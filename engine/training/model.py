@@ -18,7 +18,7 @@ def network_outputs(network: Network, x: Array) -> Array:
     architecture = network.architecture
     outputs = np.empty((*network.stack, len(x), architecture.outputs))
     step, through = rows_at_once(architecture), None
-    with np.errstate(all="ignore"), Threads(architecture.cost):
+    with np.errstate(all="ignore"), Threads(architecture.shared_cost):
         for start in range(0, len(x), step):
             chunk = x[start : start + step]
             if through is None or through.rows != len(chunk):

@@ -62,7 +62,7 @@ def first_checkpoint(
         ]
         start = np.stack(drawn) if isinstance(seeds, tuple) else drawn[0]
     state = np.zeros((1 + len(OPTIMIZERS[settings.optimizer].memory), *start.shape), dtype)
-    with np.errstate(all="ignore"), Threads(architecture.cost):
+    with np.errstate(all="ignore"), Threads(architecture.shared_cost):
         state[0] = start
         network = Network(architecture, state[0])
         losses = [meter() for meter in _meters(problem, network)]
@@ -155,7 +155,10 @@ class Trainer:
         last_update, last_epoch = self.updates + updates, self.epoch + epochs
         self._clock_zero = perf_counter() - self._seconds
         try:
-            with np.errstate(all="ignore"), Threads(self.network.architecture.cost) as threads:
+            with (
+                np.errstate(all="ignore"),
+                Threads(self.network.architecture.shared_cost) as threads,
+            ):
                 while self._stop is None:
                     threads.give_way()
                     if self._row == self.rows:

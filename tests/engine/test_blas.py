@@ -32,6 +32,11 @@ def test_a_small_network_gets_one_thread_in_every_interface(seen):
     assert set(seen) == {1}
 
 
+def test_convolutions_get_one_thread_so_that_they_round_alike_everywhere(seen):
+    engine.train("mnist", epochs=1)
+    assert set(seen) == {1}
+
+
 @pytest.mark.parametrize(("free_cores", "used"), [(2.9, 3), (2.0, 2), (0.6, 1)])
 def test_a_large_network_keeps_the_threads_that_get_a_core(seen, monkeypatch, free_cores, used):
     monkeypatch.setattr(blas, "perf_counter", lambda: len(seen))
