@@ -62,7 +62,9 @@ class Trials:
             finds_more = self._seen.run.problem.target.has_two_classes and lt(*recalls)
             return finds_more or after.score > before.score + SLIGHT
         if "log_target" in fix.changes:  # it is for the common small amounts, not the few large
-            needed, loss = (1, SLIGHT) if self._seen.negative_answers else (MUCH_LESS_ERROR, 0)
+            # An end to impossible answers is worth what a few held-out rows decide by chance.
+            is_cure = self._seen.negative_answers
+            needed, loss = (1 / LESS_ERROR, MARKED) if is_cure else (MUCH_LESS_ERROR, 0)
             is_closer = after.mean_error < needed * before.mean_error
             return is_closer and after.score > before.score - loss
         needed = 1 if after.score > before.score + MARKED else LESS_ERROR
