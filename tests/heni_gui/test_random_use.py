@@ -208,7 +208,11 @@ class Walk:
         settings = space.setup.settings
         assert user.text("train_button") == ("Pause" if space.running else "Train")
         assert user.find("hidden").value() == len(settings.hidden)
-        assert user.graph.diagram.layout.sizes[1:-1] == settings.hidden
+        if space.shows_pictures:
+            assert not user.graph.isVisible()
+            assert user.find("conv").value() == len(settings.conv)
+        else:
+            assert user.graph.diagram.layout.sizes[1:-1] == settings.hidden
         for name in OPTIONS:
             control = user.window.centralWidget().findChild(QWidget, name)
             value = getattr(settings, name)
@@ -233,12 +237,16 @@ class Walk:
         assert user.text("epoch").split(" /")[0] == f"{space.moment.epoch:,}"
         assert frame.run is space.run
         assert np.array_equal(frame.network.parameters, space.moment.parameters)
+        if space.shows_pictures:
+            shown = user.models.spotlight.journey.network
+            assert np.array_equal(shown.parameters, space.moment.parameters)
         assert np.isfinite(space.moment.parameters).all()
         assert space.run.curve["epoch"][-1] == space.run.latest.epoch
         assert (np.diff(space.run.curve["epoch"]) > 0).all()
         assert (np.diff([moment.updates for moment in space.run.timeline]) > 0).all()
         if not user.find("score_name").isChecked():
-            assert user.window.loss.canvas.plot.moving[0].get_xdata()[-1] == space.run.latest.epoch
+            drawn_to = user.window.loss.canvas.plot.moving[0].get_xdata()[-1]
+            assert drawn_to // 1 == space.run.latest.epoch  # it moves within a long epoch
         assert "nan" not in user.text("loss_figures") + user.text("score")
         if user.find("truth_table").isVisible():
             typed = np.hstack([space.data.x, space.data.y])

@@ -36,6 +36,7 @@ from heni_gui.views.widgets.basics import (
 )
 from heni_gui.views.widgets.icons import icon
 
+LONG_WORK = 10**7  # multiplications in a first epoch, whose time is not yet known
 LONG_EPOCH = 0.4  # seconds
 REPLAY_MILLISECONDS = 20
 REPLAY_FRAMES = 250
@@ -177,7 +178,9 @@ class LossView(QFrame):
         if not (run and figures and self._models.space.running and figures.epoch % 1):
             return
         record = run.latest.record
-        if record.seconds >= LONG_EPOCH * record.epoch and figures.epoch > record.epoch:
+        work = run.architecture.cost * len(run.problem.rows["train"])
+        is_long = record.seconds >= LONG_EPOCH * record.epoch if record.epoch else work > LONG_WORK
+        if is_long and figures.epoch > record.epoch:
             self._tail.append((run, figures))
             self._show()
 
