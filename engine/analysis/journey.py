@@ -16,6 +16,7 @@ from engine.net.passes import Pass
 from engine.training.model import network_outputs
 from engine.training.problem import Problem
 
+HUGE = 1e30  # sums of a runaway network's outputs must still fit float32
 COVERS_ACROSS = 9  # places at which a part of the picture is covered, along each side
 COVER_STEPS = 2  # a cover's side, in steps between those places
 
@@ -158,7 +159,7 @@ def deciding_parts(journey: Journey) -> Array:
     plain = Network(
         replace(network.architecture, output="linear", loss="squared"), network.parameters
     )
-    z = np.nan_to_num(network_outputs(plain, rows.astype(network.dtype)))
+    z = np.nan_to_num(network_outputs(plain, rows.astype(network.dtype))).clip(-HUGE, HUGE)
     if z.shape[1] > 1:
         best = z[0].argmax()
         odds = z[:, best] - np.logaddexp.reduce(np.delete(z, best, axis=1), axis=1)
