@@ -1,11 +1,15 @@
 """Pieces that messages share."""
 
-from collections.abc import Sequence
+from collections.abc import Mapping, Sequence
 
 
 def listed(items: Sequence[object], most: int = 30) -> str:
     shown = ", ".join(map(str, items[:most]))
     return shown if len(items) <= most else f"{shown} and {len(items) - most:,} more"
+
+
+def tallied(counts: Mapping[str, int], most: int = 30) -> str:
+    return listed([f"{name} ({count:,})" for name, count in counts.items()], most)
 
 
 def joined(items: Sequence[str]) -> str:

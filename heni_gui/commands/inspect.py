@@ -7,7 +7,7 @@ from engine.data.dataset import Dataset
 from engine.data.pictures.sets import class_counts, set_in_words
 from engine.data.sources import kind_of, table_of
 from engine.data.tables.roles import Understanding, understand
-from engine.phrases import listed
+from engine.phrases import tallied
 from engine.settings import TABLE_OPTIONS
 from engine.training.setup import Setup
 from heni_gui.commands.shared import (
@@ -51,7 +51,7 @@ def _describe_pictures(data: Dataset, as_json: bool) -> int:
     if as_json:
         print_json(facts | {"shape": data.shape, "skipped": data.skipped, "columns": []})
     else:
-        classes = listed([f"{name} ({count:,})" for name, count in facts["classes"].items()])
+        classes = tallied(facts["classes"])
         print(f"{data.name}: {set_in_words(data)}", f"Classes: {classes}", *data.notes, sep="\n")
     return 0
 
@@ -76,10 +76,7 @@ def run(arguments: Namespace) -> int:
     else:
         print(f"{table.name}: {reading.rows:,} rows, {reading.task} of {reading.target}")
         if reading.classes:
-            print(
-                "Classes:",
-                listed([f"{name} ({count:,})" for name, count in reading.classes.items()]),
-            )
+            print("Classes:", tallied(reading.classes))
         rows = [
             [str(number), c.name, c.role, c.kind, c.reason]
             for number, c in enumerate(reading.columns, 1)

@@ -11,7 +11,7 @@ from heni_gui.models.bundle import Models
 from heni_gui.views.data.pad import Pad
 from heni_gui.views.widgets.basics import STRETCH, Line, box, button, column, describe, label, row
 from heni_gui.views.widgets.grid import Grid
-from heni_gui.views.widgets.picture_wall import Caption, PictureWall
+from heni_gui.views.widgets.picture_wall import PictureWall
 
 LIST_WIDTH, LONGEST_NAME = 190, 40
 
@@ -80,9 +80,7 @@ class PictureShelf(QFrame):
             rows = np.flatnonzero(data.y[:, 0] == np.unique(data.y[:, 0])[line - 1])
         elif data.origin == "sketched":  # the newest first
             rows = np.arange(len(data))[::-1]
-        self._wall.show_rows(
-            data, rows, lambda at: Caption(data.targets[0].show(data.y[rows[at], 0]))
-        )
+        self._wall.show_labelled(data, rows)
 
     def _choose(self, row: int) -> None:
         self._wall.mark(row)

@@ -9,11 +9,11 @@ from PySide6.QtWidgets import QDialog, QProgressBar, QWidget
 from engine.data.dataset import Dataset
 from engine.data.pictures.reading import read_pictures
 from engine.data.pictures.sets import class_counts, set_in_words, skipped_in_words, taking_turns
-from engine.phrases import listed
+from engine.phrases import tallied
 from heni_gui.models import edits
 from heni_gui.models.bundle import Models
 from heni_gui.views.widgets.basics import STRETCH, Line, button, choice, column, label, row
-from heni_gui.views.widgets.picture_wall import Caption, PictureWall
+from heni_gui.views.widgets.picture_wall import PictureWall
 
 SIZES = {None: "Automatic"} | {side: f"{side} × {side}" for side in (16, 28, 32, 48, 64, 96)}
 COLOURS = {None: "Automatic", False: "Colour", True: "Grey"}
@@ -68,13 +68,11 @@ class PicturesDialog(QDialog):
         self._notes.show()
 
     def _show(self, data: Dataset) -> None:
-        self._data, rows = data, taking_turns(data)
+        self._data = data
         self._title.say(f"{data.name}: {set_in_words(data)}, as the network will see them")
-        counts = listed([f"{name} ({count:,})" for name, count in class_counts(data).items()], 20)
+        counts = tallied(class_counts(data), 20)
         self._classes.setText(f"Classes: {counts}. {GIVEN * (data.given_parts is not None)}")
-        self._wall.show_rows(
-            data, rows, lambda at: Caption(data.targets[0].show(data.y[rows[at], 0]))
-        )
+        self._wall.show_labelled(data, taking_turns(data))
         self._notes.setText(" ".join([*data.notes, *skipped_in_words(data.skipped)]))
         self._notes.setVisible(bool(self._notes.text()))
         self._bar.hide()

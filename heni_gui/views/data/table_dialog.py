@@ -17,7 +17,7 @@ from engine.data.sources import Source, table_of
 from engine.data.tables.clock import date_orders
 from engine.data.tables.roles import Understanding, understand
 from engine.data.tables.table import Table
-from engine.phrases import listed
+from engine.phrases import tallied
 from engine.settings import COLUMN_LISTS, OPTIONS, TASKS
 from heni_gui.models import edits
 from heni_gui.models.bundle import Models
@@ -233,8 +233,7 @@ class TableDialog(QDialog):
         self._rows.setHidden(bool(reading.picture))
         self._pictures.show_table(self._table, reading)
         self._fit_lines()
-        counts = [f"{name} ({count:,})" for name, count in (reading.classes or {}).items()]
-        classes = [f"Classes: {listed(counts, 12)}."] if counts else []
+        classes = [f"Classes: {tallied(reading.classes, 12)}."] if reading.classes else []
         self._notes.setPlainText("\n".join([*classes, *reading.notes]))
         self._say(reading.problem)
         self._as_numbers.setVisible(any(own.undecided for own in reading.columns))

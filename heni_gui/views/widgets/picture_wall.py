@@ -72,6 +72,9 @@ class PictureWall(QAbstractScrollArea):
         self._data, self.rows, self.caption = data, rows, caption
         self._measure()
 
+    def show_labelled(self, data: Dataset, rows: Array) -> None:
+        self.show_rows(data, rows, lambda at: Caption(data.targets[0].show(data.y[rows[at], 0])))
+
     def mark(self, row: int | None) -> None:
         if row != self.marked:
             self.marked = row
