@@ -175,7 +175,8 @@ def _compared_runs(run: Run, work: Work) -> str:
         return ""
     runs.append(run)
     headings, lines = standings(runs, [scores_at(own, own.result) for own in runs])
-    names = [*run_names(runs)[:-1], f"{run_names(runs)[-1]} (this one)"]
+    *others, this = run_names(runs)
+    names = [*others, f"{this} (this one)"]
     rows = [
         [name, *line, f"{own.result.epoch:,}"]
         for name, line, own in zip(names, lines, runs, strict=True)
@@ -198,7 +199,7 @@ def html_report(run: Run, work: Work) -> str:
     problem, data, network = run.problem, run.problem.data, run.network()
     found = results(problem, network)
     parts = {
-        part: assess(problem, network, part)
+        part: found.assessment if part == problem.held_out else assess(problem, network, part)
         for part in ("train", "validation", "test")
         if len(problem.rows[part])
     }
