@@ -2,9 +2,7 @@
 
 from collections.abc import Mapping, Sequence
 from dataclasses import replace
-from math import prod
 from os import PathLike
-from os.path import lexists
 from typing import TYPE_CHECKING, Any
 from warnings import warn
 
@@ -18,7 +16,7 @@ from engine.backprop.update import explain
 from engine.backprop.worksheet import Explanation
 from engine.data.dataset import Dataset, finite_numbers, from_arrays
 from engine.data.encoding import as_rows, is_one_row
-from engine.data.numerals import is_number
+from engine.data.pictures.given import are_files, flattened
 from engine.data.pictures.sets import skipped_in_words
 from engine.data.sources import find_source
 from engine.data.tables.table import Table
@@ -161,7 +159,7 @@ class HeniNet:
     def predict(self, X: Any, rnd: bool = False) -> Array:
         """Probabilities or values, (rows, outputs). With `rnd`, the labels as they were given."""
         model = self._model()
-        if self.run and self.run.problem.data.picture and _are_files(X):
+        if self.run and self.run.problem.data.picture and are_files(X):
             from engine.analysis.other_pictures import rows_from
 
             is_list = isinstance(X, list | tuple)
@@ -267,23 +265,7 @@ class HeniNet:
         shape = data.shape if data and data.picture else self.layers[0]
         if isinstance(shape, int) or hasattr(X, "columns"):
             return X
-        if _are_files(X):
-            raise ValueError("Only a trained network's `predict` reads picture files: give pixels.")
-        try:
-            given = np.shape(X)
-        except ValueError:
-            raise ValueError("The pictures in X are not all of one size.") from None
-        for own in (shape, shape[:2], (*shape[:2], 1)):
-            if (
-                prod(own) == prod(shape)
-                and given[-len(own) :] == own
-                and len(given) <= len(own) + 1
-            ):
-                return np.reshape(X, (*given[: -len(own)], prod(shape)))
-        if len(given) > 2 or given[-1:] != (prod(shape),):
-            shown = shape if shape[2:] != (1,) else shape[:2]
-            raise ValueError(f"The network takes pictures of {shown}, but X has the shape {given}.")
-        return X
+        return flattened(X, shape)
 
     def _trained(self) -> Run:
         if self.run is None:
@@ -338,13 +320,6 @@ def _setup(data: str | PathLike[str], options: Mapping[str, Any]) -> Setup:
     if isinstance(source, Table) and source.encoding and not options.get("encoding"):
         warn(next(note for note in source.notes if "`encoding`" in note), stacklevel=3)
     return Setup(source, options)
-
-
-def _are_files(given: Any) -> bool:
-    """Paths, or Pillow's pictures."""
-    first = given[0] if isinstance(given, list | tuple) and given else given
-    is_path = isinstance(first, str) and not is_number(first) and (first is given or lexists(first))
-    return is_path or isinstance(first, PathLike) or hasattr(first, "getexif")
 
 
 def _checked_layers(layers: Any) -> tuple[Any, ...]:
