@@ -30,7 +30,7 @@ DRAWN = Ink(np.zeros(1), _USUAL, _USUAL, _USUAL, widest=20, varies=False)
 def prepared(
     picture: Image.Image, shape: tuple[int, ...], ink: Ink | None, is_clean: bool = False
 ) -> Array:
-    """(height, width, colours) in bytes. Nothing `is_clean` but a drawing made on the screen."""
+    """(height, width, colours) in bytes. A drawing from the screen `is_clean` of dirt."""
     pixels = in_colours(brought_to(picture.copy(), *shape[:2]), shape[2])
     if ink is None:
         return pixels
